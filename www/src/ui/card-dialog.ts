@@ -4,7 +4,6 @@ import { query, state } from 'lit/decorators.js';
 import type { Card, Section, Table } from '../../generated/core.js';
 import { Refusal } from '../refusal.ts';
 import { dialog } from './dialog.ts';
-import { text } from './messages/en.ts';
 import { Part } from './part.ts';
 
 /** Shows any pack's card. */
@@ -19,11 +18,13 @@ export class CardDialog extends Part {
   }
 
   protected override render(): TemplateResult {
+    const { text } = this;
     const { card } = this;
-    if (!card) return dialog(text.card.title, html`<p>${text.loading}</p>`);
+    if (!card) return dialog(text, text.card.title, html`<p>${text.loading}</p>`);
     if (card instanceof Refusal)
-      return dialog(text.card.title, html`<p role="alert">${card.message}</p>`);
+      return dialog(text, text.card.title, html`<p role="alert">${card.message}</p>`);
     return dialog(
+      text,
       card.title,
       html`<p class="lead">${card.summary}</p>
         ${card.sections.map(section)}`,

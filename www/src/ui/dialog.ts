@@ -1,10 +1,15 @@
 import { html, type TemplateResult } from 'lit';
 
 import { icon } from './icons.ts';
-import { text } from './messages/en.ts';
+import type { Messages } from './messages/index.ts';
 
 /** A modal frame with a title and a close button. Its owner calls `showModal`. */
-export function dialog(title: string, body: TemplateResult, onClose?: () => void): TemplateResult {
+export function dialog(
+  text: Messages,
+  title: string,
+  body: TemplateResult,
+  onClose?: () => void,
+): TemplateResult {
   const close = (event: Event): void => (event.target as Element).closest('dialog')?.close();
   return html`
     <dialog aria-label=${title} closedby="any" @close=${onClose}>

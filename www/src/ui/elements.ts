@@ -4,6 +4,7 @@ import { ExamPlayer } from './corvis/exam-player.ts';
 import { ExamWorklist } from './corvis/exam-worklist.ts';
 import { EyesTable } from './corvis/eyes-table.ts';
 import { TypedValues } from './corvis/typed-values.ts';
+import { define } from './define.ts';
 import { FollowUpPanel } from './follow-up/follow-up-panel.ts';
 import { KeraScreen } from './kera-screen.ts';
 import { CameraDialog } from './photo/camera-dialog.ts';
@@ -30,11 +31,8 @@ const ELEMENTS = {
   'kera-screen': KeraScreen,
 };
 
-/** A page may load the module twice, from two addresses. */
 export function defineElements(): void {
-  for (const [name, element] of Object.entries(ELEMENTS)) {
-    if (!customElements.get(name)) customElements.define(name, element);
-  }
+  define(ELEMENTS);
 }
 
 declare global {

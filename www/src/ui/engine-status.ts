@@ -2,11 +2,12 @@ import { html, nothing, type TemplateResult } from 'lit';
 
 import { ENGINE_CHOICES, type EngineChoice, type Progress } from '../protocol.ts';
 import { icon } from './icons.ts';
-import { text } from './messages/en.ts';
+import type { Messages } from './messages/index.ts';
 import type { ModelState } from './session.ts';
 
 /** The engine selector, beside the name of the engine that is running. */
 export function engineControl(
+  text: Messages,
   choice: EngineChoice,
   model: ModelState,
   onChoose: (choice: EngineChoice) => void,
@@ -36,6 +37,7 @@ export function engineControl(
 
 /** Shown only while the model downloads, or after it has failed to load. */
 export function modelStatus(
+  text: Messages,
   model: ModelState,
   onRetry: () => void,
 ): TemplateResult | typeof nothing {
@@ -43,7 +45,7 @@ export function modelStatus(
     case 'ready':
       return nothing;
     case 'loading':
-      return downloadBar(model.progress);
+      return downloadBar(text, model.progress);
     case 'failed':
       return html`
         <div class="notice" role="alert">
@@ -55,7 +57,7 @@ export function modelStatus(
   }
 }
 
-function downloadBar(progress: Progress | undefined): TemplateResult {
+function downloadBar(text: Messages, progress: Progress | undefined): TemplateResult {
   const arriving = progress && progress.loaded < progress.total ? progress : undefined;
   return html`
     <label class="download">

@@ -1,10 +1,11 @@
 import { html, type TemplateResult } from 'lit';
 
 import type { Evidence } from '../../generated/core.js';
-import { text } from './messages/en.ts';
+import type { Messages } from './messages/index.ts';
 
 /** The line that goes with every finding, with its card one click away. */
 export function evidenceLine(
+  text: Messages,
   { pack, line }: Evidence,
   showCard: (pack: string) => void,
 ): TemplateResult {

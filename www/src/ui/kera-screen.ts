@@ -4,18 +4,16 @@ import { property, query, state } from 'lit/decorators.js';
 import type { Destination, Routed } from '../../generated/core.js';
 import type { EngineChoice } from '../protocol.ts';
 import type { CardDialog } from './card-dialog.ts';
-import { CorvisList } from './corvis/corvis-list.ts';
 import { engineControl, modelStatus } from './engine-status.ts';
 import { FileDrop } from './file-drop.ts';
 import { icon } from './icons.ts';
-import { text } from './messages/en.ts';
+import { LazyPages, type PageName, PAGES, tabs } from './pages.ts';
 import type { PartEvent } from './part.ts';
-import { PhotoList } from './photo/photo-list.ts';
 import { Session } from './session.ts';
 import { styles } from './styles/index.ts';
-import { type PanelName, tabs } from './tabs.ts';
-import { CaseFile } from './work-up/case-file.ts';
+import { languageControl, Wording } from './wording.ts';
 import { casePanel } from './work-up/case-panel.ts';
+import { Workspace } from './workspace.ts';
 
 /** The whole instrument. Patient data lives only in this element's memory. */
 export class KeraScreen extends LitElement {
@@ -25,17 +23,26 @@ export class KeraScreen extends LitElement {
   @property({ attribute: 'assets-url' }) assetsUrl: string | undefined;
   /** Set where the element is the whole page, and so may take whatever is pasted on it. */
   @property({ type: Boolean, attribute: 'full-page' }) fullPage = false;
+  /** A BCP 47 tag. Without one, the browser's languages decide. */
+  @property({ reflect: true, useDefault: true }) override lang = '';
+
+  /** @internal Where the parts find their messages. */
+  readonly wording = new Wording();
 
   @state() private session: Session | undefined;
-  @state() private panel: PanelName = 'photos';
+  @state() private page: PageName = 'photo';
   @query('input[type=file]') private picker!: HTMLInputElement;
   @query('kera-screen-card') private card!: CardDialog;
 
   readonly #drop = new FileDrop(this, (files) => this.#take(files));
-  readonly #photos = new PhotoList(() => this.requestUpdate());
-  readonly #case = new CaseFile(this.#photos, () => this.requestUpdate());
-  readonly #corvis = new CorvisList(() => this.requestUpdate());
+  readonly #workspace = new Workspace(() => this.requestUpdate());
+  readonly #pages = new LazyPages(() => this.requestUpdate());
   #choices = 0;
+
+  constructor() {
+    super();
+    this.wording.addEventListener('change', () => this.requestUpdate());
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -47,34 +54,35 @@ export class KeraScreen extends LitElement {
     // An element that is only being moved is connected again at once, and keeps its photos.
     queueMicrotask(() => {
       if (this.isConnected) return;
-      this.#photos.clear();
-      this.#case.clear();
-      this.#corvis.clear();
+      this.#workspace.clear();
+      this.#pages.clear();
       this.session?.close();
       this.session = undefined;
     });
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
+    if (!this.hasUpdated || changed.has('lang')) void this.wording.choose(this.lang);
     if (!this.isConnected) return;
     if (this.session && !changed.has('engine') && !changed.has('assetsUrl')) return;
     const previous = this.session;
     this.session = new Session(this.engine, this.assetsUrl, () => this.requestUpdate());
-    this.#photos.use(this.session.screener);
-    this.#case.use(this.session.screener);
-    this.#corvis.use(this.session.screener);
+    this.#workspace.use(this.session.screener);
     previous?.close();
   }
 
   protected override render(): TemplateResult {
-    const { session } = this;
+    const { session, page, wording } = this;
+    const { text } = wording;
+    const { photos, corvis } = this.#workspace;
     // Hidden panels stay in the page, and so keep what the user has entered.
-    const isHidden = (panel: PanelName): boolean => panel !== this.panel;
     return html`
       <div
         class="app"
+        lang=${wording.language.tag}
         @files=${(event: PartEvent<'files'>) => this.#take(event.detail)}
         @choose-files=${() => this.picker.click()}
+        @open-page=${(event: PartEvent<'open-page'>) => this.#choose(event.detail)}
         @show-card=${(event: PartEvent<'show-card'>) => this.#showCard(event.detail)}
       >
         <input type="file" multiple hidden @change=${this.#takePicked} />
@@ -83,27 +91,32 @@ export class KeraScreen extends LitElement {
             ${icon('logo')}
             <h1>KeraScreen</h1>
           </div>
-          ${tabs(this.panel, (panel) => this.#choose(panel))}
-          ${session && engineControl(this.engine, session.model, (engine) => (this.engine = engine))}
+          ${tabs(text, PAGES, page, (name) => this.#choose(name))}
+          ${languageControl(wording, (tag) => this.#chooseLanguage(tag))}
         </header>
         <main>
-          ${session && this.panel === 'photos' ? modelStatus(session.model, () => this.#retry(session)) : nothing}
+          ${wording.hasFailed ? html`<p class="notice" role="alert">${text.languageFailed}</p>` : nothing}
+          ${session && page === 'photo' ? modelStatus(text, session.model, () => this.#retry(session)) : nothing}
           <kera-screen-photos
-            ?hidden=${isHidden('photos')}
-            .list=${this.#photos}
-            .photos=${this.#photos.photos}
+            ?hidden=${page !== 'photo'}
+            .list=${photos}
+            .photos=${photos.photos}
             .modelIsReady=${session?.model.phase === 'ready'}
           ></kera-screen-photos>
-          ${casePanel(this.panel, this.#case, session?.model.phase === 'ready')}
+          ${casePanel(page, this.#workspace.case, session?.model.phase === 'ready')}
           <kera-screen-corvis
-            ?hidden=${isHidden('corvis')}
-            .list=${this.#corvis}
-            .state=${this.#corvis.state}
+            ?hidden=${page !== 'keratoconus'}
+            .list=${corvis}
+            .state=${corvis.state}
           ></kera-screen-corvis>
+          ${session && this.#pages.render(text, page, session, this.#workspace)}
         </main>
         <footer class="colophon">
           <p>${icon('lock')} ${text.privacy}</p>
           <p>${text.disclaimer}</p>
+          <div class="settings">
+            ${session && engineControl(text, this.engine, session.model, (engine) => (this.engine = engine))}
+          </div>
         </footer>
         ${this.#drop.isOver ? html`<div class="drop-veil"><p>${text.dropNow}</p></div>` : nothing}
         <kera-screen-card></kera-screen-card>
@@ -111,8 +124,14 @@ export class KeraScreen extends LitElement {
     `;
   }
 
-  #choose(panel: PanelName): void {
-    this.panel = panel;
+  #chooseLanguage(tag: string): void {
+    // After a failed download the tag is unchanged, and choosing it again is a retry.
+    if (tag === this.lang) void this.wording.choose(tag);
+    this.lang = tag;
+  }
+
+  #choose(page: PageName): void {
+    this.page = page;
     this.#choices++;
   }
 
@@ -130,24 +149,24 @@ export class KeraScreen extends LitElement {
           files: it.files.flatMap((index) => files[index] ?? []),
         }));
         const sentTo = (to: Destination): typeof groups => groups.filter((it) => it.to === to);
-        this.#corvis.add(sentTo('corvis-exam'), sentTo('corvis-table'));
+        this.#workspace.corvis.add(sentTo('corvis-exam'), sentTo('corvis-table'));
         this.#takePhotos(sentTo('photo').flatMap((it) => it.files));
         // A tab that the user chose in the meantime stays, as do the tabs that use photos.
         if (groups.length === 0 || choices !== this.#choices) return;
-        if (2 * sentTo('photo').length <= groups.length) this.panel = 'corvis';
-        else if (this.panel === 'corvis') this.panel = 'photos';
+        if (2 * sentTo('photo').length <= groups.length) this.page = 'keratoconus';
+        else if (this.page === 'keratoconus') this.page = 'photo';
       });
   }
 
   #takePhotos(files: File[]): void {
     if (files.length === 0) return;
-    this.#photos.add(files);
+    this.#workspace.photos.add(files);
     if (this.session?.model.phase === 'failed') void this.session.prepare();
   }
 
   #retry(session: Session): void {
     void session.prepare();
-    this.#photos.retryFailed();
+    this.#workspace.photos.retryFailed();
   }
 
   #takePicked(): void {

@@ -2,7 +2,12 @@ import type { History, Parameters, PatientRow, Scale, TableRow } from '../../../
 import type { Screener } from '../../api/screener.ts';
 import type { CorvisResult } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
-import { words } from '../messages/corvis.ts';
+
+/** In the device's own pattern, which pairs the eyes, and so the same in every language. */
+const EXAMPLE_NAMES = {
+  keratoconus: 'Simulated_Example_Right_20250101_090000.avi',
+  normal: 'Simulated_Example_Left_20250101_090100.avi',
+};
 
 interface Source {
   name: string;
@@ -76,7 +81,7 @@ export class CorvisList {
     const simulate = (screener: Screener): Promise<Source[]> =>
       Promise.all(
         (['keratoconus', 'normal'] as const).map(async (eye) => {
-          const name = words.exampleNames[eye];
+          const name = EXAMPLE_NAMES[eye];
           return { name, files: [new File([await screener.simulateCorvis(eye)], name)] };
         }),
       );

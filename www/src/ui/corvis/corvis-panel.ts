@@ -5,8 +5,6 @@ import { repeat } from 'lit/directives/repeat.js';
 
 import type { DeviceValues } from '../../corvis-protocol.ts';
 import { icon } from '../icons.ts';
-import { words } from '../messages/corvis.ts';
-import { text } from '../messages/en.ts';
 import { Part } from '../part.ts';
 import type { CorvisList, CorvisState, Exam, Sheet } from './corvis-list.ts';
 import { examView } from './exam-view.ts';
@@ -36,6 +34,7 @@ export class CorvisPanel extends Part {
   }
 
   #invitation(): TemplateResult {
+    const words = this.text.corvis;
     return html`
       <section class="invitation">
         ${icon('cornea')}
@@ -72,6 +71,8 @@ export class CorvisPanel extends Part {
   }
 
   #results(): TemplateResult {
+    const { text } = this;
+    const words = text.corvis;
     const { exams, sheets, listing, selected } = this.state;
     const exam = exams.find((it) => it.id === selected);
     const clear = (): void => {
@@ -107,7 +108,7 @@ export class CorvisPanel extends Part {
               exam.id,
               this.#card(
                 exam,
-                examView(exam, this.list, (pack) => this.emit('show-card', pack)),
+                examView(text, exam, this.list, (pack) => this.emit('show-card', pack)),
               ),
             )
           : nothing
@@ -136,6 +137,7 @@ export class CorvisPanel extends Part {
   }
 
   #card(item: Exam | Sheet, body: TemplateResult): TemplateResult {
+    const words = this.text.corvis;
     const { id, name } = item;
     return html`
       <article
@@ -150,7 +152,7 @@ export class CorvisPanel extends Part {
           <button
             type="button"
             class="quiet"
-            aria-label=${text.photos.remove(name)}
+            aria-label=${this.text.photos.remove(name)}
             @click=${() => this.list.remove(id)}
           >
             ${icon('close')}

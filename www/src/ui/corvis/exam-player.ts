@@ -6,7 +6,6 @@ import type { Screener } from '../../api/screener.ts';
 import type { CorvisResult, Footage } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
 import { icon } from '../icons.ts';
-import { words } from '../messages/corvis.ts';
 import { Part } from '../part.ts';
 import { plot } from './plot.ts';
 
@@ -54,6 +53,7 @@ export class ExamPlayer extends Part {
   }
 
   protected override render(): TemplateResult {
+    const words = this.text.corvis;
     const { courses, scale, landmarks } = this.result;
     const { player } = words;
     const last = courses.apexMm.length - 1;
@@ -124,6 +124,7 @@ export class ExamPlayer extends Part {
   }
 
   #picture(): TemplateResult {
+    const words = this.text.corvis;
     const { footage } = this;
     if (!footage) return html``;
     if (footage instanceof Refusal) return html`<p>${footage.message}</p>`;

@@ -3,8 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import type { Dynamics, ListedExam, Parameters, Scale } from '../../../generated/core.js';
 import type { CorvisResult } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
-import { words } from '../messages/corvis.ts';
-import { text } from '../messages/en.ts';
+import type { Messages } from '../messages/index.ts';
 import { isWorthRetrying } from '../photo/photo-list.ts';
 import type { CorvisList, Exam, Listing } from './corvis-list.ts';
 import { finding } from './finding.ts';
@@ -14,6 +13,7 @@ import { plot } from './plot.ts';
 
 /** One exam: its video, its verdict and its measurements. */
 export function examView(
+  text: Messages,
   exam: Exam,
   list: CorvisList,
   showCard: (pack: string) => void,
@@ -21,13 +21,13 @@ export function examView(
   const { outcome } = exam;
   if (outcome instanceof Refusal) {
     return html`
-      ${finding(outcome, showCard)}
+      ${finding(text, outcome, showCard)}
       ${isWorthRetrying(outcome) ? html`<div class="section"><button type="button" @click=${() => list.measure(exam)}>${text.retry}</button></div>` : nothing}
-      ${outcome.code === 'bad-input' || exam.scale ? scaleForm(exam, list) : nothing}
+      ${outcome.code === 'bad-input' || exam.scale ? scaleForm(text, exam, list) : nothing}
     `;
   }
   const { listed, sameEye = [] } = locate(exam, list.state.listing) ?? {};
-  if (!outcome || !listed) return finding(undefined, showCard);
+  if (!outcome || !listed) return finding(text, undefined, showCard);
   return html`
     <div class="split">
       <kera-screen-player
@@ -36,12 +36,13 @@ export function examView(
         .screener=${list.screener}
       ></kera-screen-player>
       <div>
-        ${finding(listed.refusal ? Refusal.from(listed.refusal) : listed.keratoconus, showCard)}
-        ${historyForm(exam.history, (history) => list.setHistory(sameEye, history))}
+        ${finding(text, listed.refusal ? Refusal.from(listed.refusal) : listed.keratoconus, showCard)}
+        ${historyForm(text, exam.history, (history) => list.setHistory(sameEye, history))}
       </div>
     </div>
-    ${listed.keratoconus ? placements(listed.keratoconus.placements) : nothing} ${dynamics(outcome)}
-    ${exam.scale ? scaleForm(exam, list) : exam.simulated || outcome.conditions.coarse ? nothing : calibrationForm(exam, outcome, list)}
+    ${listed.keratoconus ? placements(text, listed.keratoconus.placements) : nothing}
+    ${dynamics(text, outcome)}
+    ${exam.scale ? scaleForm(text, exam, list) : exam.simulated || outcome.conditions.coarse ? nothing : calibrationForm(text, exam, outcome, list)}
   `;
 }
 
@@ -58,7 +59,11 @@ function locate(
   return undefined;
 }
 
-function dynamics({ dynamics: values, thicknessProfile }: CorvisResult): TemplateResult {
+function dynamics(
+  text: Messages,
+  { dynamics: values, thicknessProfile }: CorvisResult,
+): TemplateResult {
+  const words = text.corvis;
   return html`
     <section class="section">
       <h4>${words.dynamics.title}</h4>
@@ -79,7 +84,8 @@ function dynamics({ dynamics: values, thicknessProfile }: CorvisResult): Templat
   `;
 }
 
-function scaleForm(exam: Exam, list: CorvisList): TemplateResult {
+function scaleForm(text: Messages, exam: Exam, list: CorvisList): TemplateResult {
+  const words = text.corvis;
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     list.measure(exam, numbersIn<Scale>(event.target));
@@ -96,10 +102,12 @@ function scaleForm(exam: Exam, list: CorvisList): TemplateResult {
 }
 
 function calibrationForm(
+  text: Messages,
   { id, inCalibration }: Exam,
   { measured }: CorvisResult,
   list: CorvisList,
 ): TemplateResult {
+  const words = text.corvis;
   if (inCalibration)
     return html`<p class="section small" role="status">${words.calibration.used}</p>`;
   const submit = (event: SubmitEvent): void => {
@@ -117,7 +125,7 @@ function calibrationForm(
       <summary>${words.calibration.title}</summary>
       <p class="small">${words.calibration.explanation}</p>
       <form class="fields" @submit=${submit}>
-        ${PAPER_FIELDS.map((it) => quantityField(it, true))}
+        ${PAPER_FIELDS.map((it) => quantityField(text, it, true))}
         <button>${words.calibration.submit}</button>
       </form>
       <p class="problem" role="alert"></p>

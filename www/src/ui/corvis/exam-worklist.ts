@@ -9,8 +9,7 @@ import type {
   Side,
 } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
-import { words } from '../messages/corvis.ts';
-import { text } from '../messages/en.ts';
+import type { Messages } from '../messages/index.ts';
 import { Part } from '../part.ts';
 import type { Listing } from './corvis-list.ts';
 import { badge, type Status, STATUSES } from './finding.ts';
@@ -25,6 +24,7 @@ export class ExamWorklist extends Part {
   readonly #sorting = new Sorting(this);
 
   protected override render(): TemplateResult {
+    const words = this.text.corvis;
     const { worklist } = words;
     const byEye = (side: 'right' | 'left'): Column<PatientRow> => [
       worklist.sides[side],
@@ -63,22 +63,25 @@ export class ExamWorklist extends Part {
     return html`<tr>
       <th scope="row">${row.patient}</th>
       ${eyes}
-      <td class="small">${row.difference ? amounts(row.difference, true) : nothing}</td>
+      <td class="small">${row.difference ? amounts(this.text, row.difference, true) : nothing}</td>
     </tr>`;
   }
 
   #eye(eye: EyeSummary | undefined): TemplateResult {
+    const words = this.text.corvis;
     if (!eye) return html`<span class="small">${words.worklist.none}</span>`;
     const { exams, repeats } = eye;
     const summary =
       repeats &&
       repeats.count > 1 &&
-      `${words.worklist.repeats(repeats.count, repeats.agree)}. ${words.worklist.spread}: ${amounts(repeats.spread)}`;
+      `${words.worklist.repeats(repeats.count, repeats.agree)}. ${words.worklist.spread}: ${amounts(this.text, repeats.spread)}`;
     return html`${exams.map((it) => this.#exam(it))}
     ${summary ? html`<p class="small">${summary}</p>` : nothing}`;
   }
 
   #exam(listed: ListedExam): TemplateResult {
+    const { text } = this;
+    const words = text.corvis;
     const { entry, date, time, keratoconus } = listed;
     const id = this.listing.exams[entry]?.id ?? 0;
     return html`
@@ -89,7 +92,7 @@ export class ExamWorklist extends Part {
         aria-current=${id === this.selected}
         @click=${() => this.onSelect(id)}
       >
-        ${badge(this.#status(listed))}
+        ${badge(text, this.#status(listed))}
         ${keratoconus ? html`<span>${text.percent(keratoconus.probability)}</span>` : nothing}
         <span class="small">${words.worklist.exam(date, time)}</span>
         ${keratoconus?.qualifiers.length ? html`<em class="small">${words.worklist.qualified}</em>` : nothing}
@@ -114,7 +117,8 @@ function eyeOf({ eyes }: PatientRow, side: Side): EyeSummary | undefined {
   return eyes.find((it) => it.side === side);
 }
 
-function amounts(values: Parameters, isSigned = false): string {
+function amounts(text: Messages, values: Parameters, isSigned = false): string {
+  const words = text.corvis;
   const amount = (field: keyof Parameters): string => {
     const quantity = words.fields[field];
     return `${quantity[0]} ${isSigned && values[field] > 0 ? '+' : ''}${words.amount(values[field], quantity)}`.replaceAll(

@@ -5,8 +5,6 @@ import type { Field, RowFinding, TableRow } from '../../../generated/core.js';
 import type { DeviceValues } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
 import { evidenceLine } from '../evidence.ts';
-import { words } from '../messages/corvis.ts';
-import { text } from '../messages/en.ts';
 import { Part } from '../part.ts';
 import { badge, finding, type Status, STATUSES } from './finding.ts';
 import { PAPER_FIELDS } from './forms.ts';
@@ -28,9 +26,11 @@ export class EyesTable extends Part {
   readonly #sorting = new Sorting(this);
 
   protected override render(): TemplateResult {
+    const { text } = this;
+    const words = text.corvis;
     const { outcome: rows, shown } = this;
     const showCard = (pack: string): void => this.emit('show-card', pack);
-    if (!Array.isArray(rows)) return finding(rows, showCard);
+    if (!Array.isArray(rows)) return finding(text, rows, showCard);
 
     const { table } = words;
     const fields = [...PAPER_FIELDS, 'maxInverseRadius' as const].filter((field) =>
@@ -57,10 +57,10 @@ export class EyesTable extends Part {
     return html`
       <div class="section">
         <p class="tally">
-          ${tally.map(([status, count]) => (count > 0 ? html`<span>${badge(status)} ${count}</span>` : nothing))}
+          ${tally.map(([status, count]) => (count > 0 ? html`<span>${badge(text, status)} ${count}</span>` : nothing))}
         </p>
         <p class="small">${table.caution}</p>
-        ${[...evidence.values()].map((it) => evidenceLine(it, showCard))}
+        ${[...evidence.values()].map((it) => evidenceLine(text, it, showCard))}
       </div>
       <div class="table-scroll" role="group" tabindex="0" aria-label=${table.verdict}>
         <table>
@@ -90,9 +90,11 @@ export class EyesTable extends Part {
   }
 
   #row(row: TableRow, fields: Field[]): TemplateResult {
+    const { text } = this;
+    const words = text.corvis;
     const { line, label, values, outcome } = row;
     const start = html`<th scope="row">${line} <span class="small">${label}</span></th>
-      <td>${badge(statusOf(row))}</td>`;
+      <td>${badge(text, statusOf(row))}</td>`;
     if ('Err' in outcome) {
       return html`<tr data-refusal=${outcome.Err.code}>
         ${start}

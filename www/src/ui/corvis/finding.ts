@@ -4,32 +4,36 @@ import type { Keratoconus, KeratoconusVerdict } from '../../../generated/core.js
 import { Refusal } from '../../refusal.ts';
 import { evidenceLine } from '../evidence.ts';
 import { icon, type IconName } from '../icons.ts';
-import { words } from '../messages/corvis.ts';
-import { text } from '../messages/en.ts';
+import type { Messages } from '../messages/index.ts';
 
 export type Status = KeratoconusVerdict | 'refused' | 'pending';
 
 /** In order of concern. "Not suspect" gets no tick and no green: it must never read as clearance. */
-const LOOKS: Record<Status, [tone: string, icon: IconName, label: string]> = {
-  suspect: ['alert', 'alert', words.finding.verdicts.suspect],
-  borderline: ['caution', 'question', words.finding.verdicts.borderline],
-  refused: ['refused', 'blocked', text.finding.refused],
-  'not-suspect': ['neutral', 'dash', words.finding.verdicts['not-suspect']],
-  pending: ['pending', 'clock', words.finding.measuring],
+const LOOKS: Record<Status, [tone: string, icon: IconName]> = {
+  suspect: ['alert', 'alert'],
+  borderline: ['caution', 'question'],
+  refused: ['refused', 'blocked'],
+  'not-suspect': ['neutral', 'dash'],
+  pending: ['pending', 'clock'],
 };
 
 export const STATUSES = Object.keys(LOOKS) as Status[];
 
-export function badge(status: Status): TemplateResult {
-  const [tone, name, label] = LOOKS[status];
-  return html`<span class="badge ${tone}">${icon(name)} ${label}</span>`;
+export function badge(text: Messages, status: Status): TemplateResult {
+  const { verdicts, measuring } = text.corvis.finding;
+  const labels = { ...verdicts, refused: text.finding.refused, pending: measuring };
+  const [tone, name] = LOOKS[status];
+  return html`<span class="badge ${tone}">${icon(name)} ${labels[status]}</span>`;
 }
 
 export function finding(
+  text: Messages,
   outcome: Keratoconus | Refusal | undefined,
   showCard: (pack: string) => void,
 ): TemplateResult {
-  const title = (status: Status): TemplateResult => html`<p class="headline">${badge(status)}</p>`;
+  const words = text.corvis;
+  const title = (status: Status): TemplateResult =>
+    html`<p class="headline">${badge(text, status)}</p>`;
   if (!outcome) return html`<div class="finding" aria-busy="true">${title('pending')}</div>`;
   if (outcome instanceof Refusal) {
     return html`<div class="finding" data-refusal=${outcome.code}>
@@ -45,15 +49,19 @@ export function finding(
       <p>
         ${verdict === 'not-suspect' ? words.finding.notSuspect(missed) : words.finding[verdict]}
       </p>
-      ${gauge(outcome)}
+      ${gauge(text, outcome)}
       ${unused.length > 0 ? html`<p class="small">${words.finding.unused(unused)}</p>` : nothing}
-      ${evidenceLine(evidence, showCard)}
+      ${evidenceLine(text, evidence, showCard)}
     </div>
   `;
 }
 
 /** The probability and its range, against the threshold. */
-function gauge({ probability, range, threshold, basis }: Keratoconus): TemplateResult {
+function gauge(
+  text: Messages,
+  { probability, range, threshold, basis }: Keratoconus,
+): TemplateResult {
+  const words = text.corvis;
   const at = (share: number): string => `${100 * share}%`;
   return html`
     <div class="gauge">

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 
 import type { Field, History } from '../../../generated/core.js';
-import { words } from '../messages/corvis.ts';
+import type { Messages } from '../messages/index.ts';
 
 export const PAPER_FIELDS = ['a1TimeMs', 'hcAmplitudeMm', 'cctUm', 'hcRadiusMm'] as const;
 
@@ -26,7 +26,8 @@ export function numberField(
   `;
 }
 
-export function quantityField(field: Field, required = false): TemplateResult {
+export function quantityField(text: Messages, field: Field, required = false): TemplateResult {
+  const words = text.corvis;
   return numberField(field, words.labelled(words.fields[field]), { required });
 }
 
@@ -39,9 +40,11 @@ export function numbersIn<T>(form: EventTarget | null): T {
 }
 
 export function historyForm(
+  text: Messages,
   history: History,
   onChange: (history: History) => void,
 ): TemplateResult {
+  const words = text.corvis;
   const change = ({ currentTarget }: Event): void => {
     const ticked = [
       ...(currentTarget as HTMLElement).querySelectorAll<HTMLInputElement>(':checked'),

@@ -1,22 +1,24 @@
 import { html, nothing, svg, type TemplateResult } from 'lit';
 
 import type { Placement } from '../../../generated/core.js';
-import { words } from '../messages/corvis.ts';
+import type { Messages } from '../messages/index.ts';
 
 const GROUPS = ['normal', 'keratoconus'] as const;
 
 /** Each value on the distributions of normal and keratoconic eyes. */
-export function placements(all: Placement[]): TemplateResult {
+export function placements(text: Messages, all: Placement[]): TemplateResult {
+  const words = text.corvis;
   return html`
     <section class="section">
       <h4>${words.placements.title}</h4>
-      <div class="placements">${all.map(placement)}</div>
+      <div class="placements">${all.map((it) => placement(text, it))}</div>
       <p class="small">${words.placements.key}</p>
     </section>
   `;
 }
 
-function placement(placed: Placement): TemplateResult {
+function placement(text: Messages, placed: Placement): TemplateResult {
+  const words = text.corvis;
   const { field, value, range, beyondTraining } = placed;
   const quantity = words.fields[field];
   const all = [...range, ...placed.normal, ...placed.keratoconus];

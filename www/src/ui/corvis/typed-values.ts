@@ -5,7 +5,6 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Field, History, Keratoconus } from '../../../generated/core.js';
 import type { DeviceValues } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
-import { words } from '../messages/corvis.ts';
 import { Part } from '../part.ts';
 import type { CorvisList } from './corvis-list.ts';
 import { finding } from './finding.ts';
@@ -43,6 +42,8 @@ export class TypedValues extends Part {
   }
 
   protected override render(): TemplateResult {
+    const { text } = this;
+    const words = text.corvis;
     const { outcome } = this;
     const { typed } = words;
     const submit = (event: SubmitEvent): void => {
@@ -64,13 +65,13 @@ export class TypedValues extends Part {
         <div class="split">
           <form class="section" @submit=${submit} @reset=${reset} @input=${() => this.#withdraw()}>
             <div class="fields">
-              ${PAPER_FIELDS.map((it) => quantityField(it, it !== 'hcRadiusMm'))}
-              ${quantityField('maxInverseRadius')}
+              ${PAPER_FIELDS.map((it) => quantityField(text, it, it !== 'hcRadiusMm'))}
+              ${quantityField(text, 'maxInverseRadius')}
             </div>
             <p class="small">${typed.eitherRadius}</p>
             <fieldset class="fields">
               <legend>${typed.further}</legend>
-              ${FURTHER_FIELDS.map((it) => quantityField(it))}
+              ${FURTHER_FIELDS.map((it) => quantityField(text, it))}
             </fieldset>
             <div class="actions">
               <button class="primary">${typed.submit}</button>
@@ -79,12 +80,12 @@ export class TypedValues extends Part {
           </form>
           <div>
             <div aria-live="polite">
-              ${outcome ? finding(outcome, (pack) => this.emit('show-card', pack)) : nothing}
+              ${outcome ? finding(text, outcome, (pack) => this.emit('show-card', pack)) : nothing}
             </div>
-            ${keyed(this.eye, historyForm({}, changeHistory))}
+            ${keyed(this.eye, historyForm(text, {}, changeHistory))}
           </div>
         </div>
-        ${outcome && !(outcome instanceof Refusal) ? placements(outcome.placements) : nothing}
+        ${outcome && !(outcome instanceof Refusal) ? placements(text, outcome.placements) : nothing}
       </details>
     `;
   }

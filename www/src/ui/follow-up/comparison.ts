@@ -3,15 +3,14 @@
 import { html, type TemplateResult } from 'lit';
 
 import type { FollowUp } from '../../../generated/core.js';
-import { workUp } from '../messages/work-up.ts';
+import type { Messages } from '../messages/index.ts';
 
-const words = workUp.followUp;
-
-export function changes({ days, changes: sizes }: FollowUp): TemplateResult {
+export function changes(text: Messages, { days, changes: sizes }: FollowUp): TemplateResult {
+  const words = text.workUp.followUp;
   const rows = sizes.map(
     ({ of, firstMm, secondMm, changeMm }) => html`
       <tr>
-        <th scope="row">${workUp.exam.sizes[of]}</th>
+        <th scope="row">${text.workUp.exam.sizes[of]}</th>
         <td>${firstMm}</td>
         <td>${secondMm}</td>
         <td>${words.difference(changeMm)}</td>
@@ -37,7 +36,8 @@ export function changes({ days, changes: sizes }: FollowUp): TemplateResult {
   `;
 }
 
-export function coverage({ coverage: causes }: FollowUp): TemplateResult {
+export function coverage(text: Messages, { coverage: causes }: FollowUp): TemplateResult {
+  const words = text.workUp.followUp;
   return html`
     <table class="coverage">
       ${causes.map(

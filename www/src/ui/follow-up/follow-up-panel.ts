@@ -6,8 +6,6 @@ import { ref } from 'lit/directives/ref.js';
 import type { FollowUp, Mismatch } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
 import { icon } from '../icons.ts';
-import { text } from '../messages/en.ts';
-import { workUp } from '../messages/work-up.ts';
 import { finding } from '../photo/finding.ts';
 import type { Photo } from '../photo/photo-list.ts';
 import { VISIT_FIELDS, type VisitIndex } from '../work-up/case-file.ts';
@@ -17,15 +15,14 @@ import { card, choice, entries, eyeField, segmented, textField } from '../work-u
 import { sizeFields } from '../work-up/work-up-panel.ts';
 import { changes, coverage } from './comparison.ts';
 
-const words = workUp.followUp;
-
 /** Two visits of one eye, side by side or under a wipe. */
 export class FollowUpPanel extends CasePart {
-  @state() private view: keyof typeof words.views = 'beside';
+  @state() private view: 'beside' | 'wipe' = 'beside';
   @state() private wipe = 50;
   @state() private showsHeat = true;
 
   protected override render(): TemplateResult {
+    const words = this.text.workUp.followUp;
     const { file } = this;
     const [first, second] = file.visits.map((visit) => visit.photos[0]);
     const pair = first?.shown && second?.shown ? ([first, second] as const) : undefined;
@@ -61,6 +58,8 @@ export class FollowUpPanel extends CasePart {
   }
 
   #visit(index: VisitIndex, isWiping: boolean): TemplateResult {
+    const { text } = this;
+    const words = text.workUp.followUp;
     const { file } = this;
     const photo = file.visits[index].photos[0];
     const drop = (event: DragEvent): void => {
@@ -89,14 +88,14 @@ export class FollowUpPanel extends CasePart {
           }
         </header>
         ${!photo ? this.#slot(index) : isWiping ? nothing : viewer(photo, true)}
-        ${eyeField(file, VISIT_FIELDS[index].eye)}
+        ${eyeField(text, file, VISIT_FIELDS[index].eye)}
         <div class="field-row">
           ${textField(file, VISIT_FIELDS[index].date, words.date, { kind: 'date' })}
-          ${sizeFields(file, index)}
+          ${sizeFields(text, file, index)}
         </div>
         ${
           photo &&
-          finding(photo.outcome, this.modelIsReady, {
+          finding(text, photo.outcome, this.modelIsReady, {
             showCard: (pack) => this.emit('show-card', pack),
             retry: () => file.visits[index].analyse(photo),
           })
@@ -106,6 +105,7 @@ export class FollowUpPanel extends CasePart {
   }
 
   #slot(index: VisitIndex): TemplateResult {
+    const words = this.text.workUp.followUp;
     const { file } = this;
     const browse = (event: Event): void =>
       (event.currentTarget as Element).parentElement?.querySelector('input')?.click();
@@ -129,7 +129,7 @@ export class FollowUpPanel extends CasePart {
                   onChange: borrow,
                 },
                 file.photos.map(({ id, file }) => [String(id), file.name]),
-                workUp.summary.noPhoto,
+                this.text.workUp.summary.noPhoto,
               )
             : nothing
         }
@@ -138,6 +138,7 @@ export class FollowUpPanel extends CasePart {
   }
 
   #wipe(first: Photo, second: Photo): TemplateResult {
+    const words = this.text.workUp.followUp;
     // Set through the CSSOM, because a strict CSP forbids style attributes.
     const place = (element?: Element): void =>
       (element as HTMLElement | undefined)?.style.setProperty('--wipe', `${this.wipe}%`);
@@ -160,7 +161,7 @@ export class FollowUpPanel extends CasePart {
               .checked=${this.showsHeat}
               @change=${() => (this.showsHeat = !this.showsHeat)}
             />
-            ${text.viewer.heatMap}
+            ${this.text.viewer.heatMap}
           </label>
         </div>
         <p class="small">${words.wipeHint}</p>
@@ -169,6 +170,7 @@ export class FollowUpPanel extends CasePart {
   }
 
   #mismatch({ kind, message }: Mismatch): TemplateResult {
+    const words = this.text.workUp.followUp;
     return html`
       <div class="notice" role="alert" data-mismatch=${kind}>
         ${icon('alert')}
@@ -185,22 +187,24 @@ export class FollowUpPanel extends CasePart {
   }
 
   #comparison(followUp: FollowUp): TemplateResult {
+    const { text } = this;
+    const words = text.workUp.followUp;
     return card(
       'change',
       words.change,
       html`
-        ${changes(followUp)}
+        ${changes(text, followUp)}
         <div class="part">
-          <h4>${workUp.summary.treatment}</h4>
-          ${coverage(followUp)}
+          <h4>${text.workUp.summary.treatment}</h4>
+          ${coverage(text, followUp)}
         </div>
         <div class="part">
           <h4>${words.cause}</h4>
           <p>${words.noPack}</p>
         </div>
         <div class="part">
-          <h4>${workUp.summary.title}</h4>
-          ${promptList(this.file.summary?.prompts ?? [])}
+          <h4>${text.workUp.summary.title}</h4>
+          ${promptList(text, this.file.summary?.prompts ?? [])}
         </div>
       `,
     );

@@ -3,7 +3,6 @@ import { query, state } from 'lit/decorators.js';
 
 import { dialog } from '../dialog.ts';
 import { icon } from '../icons.ts';
-import { text } from '../messages/en.ts';
 import { Part } from '../part.ts';
 
 const CAMERA: MediaTrackConstraints = { facingMode: 'environment', width: 4096, height: 3072 };
@@ -42,6 +41,7 @@ export class CameraDialog extends Part {
   }
 
   protected override render(): TemplateResult {
+    const { text } = this;
     const isUnavailable = this.phase === 'unavailable';
     const body = html`
       <p role="alert" ?hidden=${!isUnavailable}>${text.camera.unavailable}</p>
@@ -58,7 +58,7 @@ export class CameraDialog extends Part {
       </div>
     `;
     return html`
-      ${dialog(text.camera.title, body, () => this.#stop())}
+      ${dialog(text, text.camera.title, body, () => this.#stop())}
       <input
         type="file"
         accept="image/*"
@@ -74,7 +74,9 @@ export class CameraDialog extends Part {
     canvas.getContext('2d')?.drawImage(this.video, 0, 0);
     this.dialog.close();
     const photo = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.95 });
-    this.emit('files', [new File([photo], text.camera.fileName(new Date()), { type: photo.type })]);
+    this.emit('files', [
+      new File([photo], this.text.camera.fileName(new Date()), { type: photo.type }),
+    ]);
   }
 
   #takeFromApp(): void {

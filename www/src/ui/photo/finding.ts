@@ -5,7 +5,7 @@ import type { Lesion, Verdict } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
 import { evidenceLine } from '../evidence.ts';
 import { icon, type IconName } from '../icons.ts';
-import { text } from '../messages/en.ts';
+import type { Messages } from '../messages/index.ts';
 import { isWorthRetrying, type Photo } from './photo-list.ts';
 
 interface Actions {
@@ -20,7 +20,11 @@ const LOOKS: Record<Verdict, [tone: string, icon: IconName]> = {
   'not-seen': ['neutral', 'dash'],
 };
 
-export function headline(outcome: Photo['outcome'], modelIsReady: boolean): TemplateResult {
+export function headline(
+  text: Messages,
+  outcome: Photo['outcome'],
+  modelIsReady: boolean,
+): TemplateResult {
   const badge = (tone: string, name: IconName, words: string): TemplateResult =>
     html`<span class="badge ${tone}">${icon(name)} ${words}</span>`;
   if (!outcome)
@@ -31,11 +35,12 @@ export function headline(outcome: Photo['outcome'], modelIsReady: boolean): Temp
 }
 
 export function finding(
+  text: Messages,
   outcome: Photo['outcome'],
   modelIsReady: boolean,
   actions: Actions,
 ): TemplateResult {
-  const title = html`<p class="headline">${headline(outcome, modelIsReady)}</p>`;
+  const title = html`<p class="headline">${headline(text, outcome, modelIsReady)}</p>`;
   if (!outcome) return html`<div class="finding" aria-busy="true">${title}</div>`;
   if (outcome instanceof Refusal) {
     return html`
@@ -55,14 +60,14 @@ export function finding(
     <div class="finding" data-verdict=${lesion.verdict}>
       ${title}
       <p>${text.finding.advice[lesion.verdict]}</p>
-      ${gauge(lesion)} ${evidenceLine(evidence, (pack) => actions.showCard(pack))}
+      ${gauge(text, lesion)} ${evidenceLine(text, evidence, (pack) => actions.showCard(pack))}
       <p class="small">${text.finding.ranOn(engine)} · ${evidence.pack} ${evidence.version}</p>
     </div>
   `;
 }
 
 /** The probability on a scale that shows where the verdict changes. */
-function gauge({ probability, notSeenBelow, seenFrom }: Lesion): TemplateResult {
+function gauge(text: Messages, { probability, notSeenBelow, seenFrom }: Lesion): TemplateResult {
   // Set through the CSSOM, because a strict CSP forbids style attributes.
   const place = (element?: Element): void => {
     for (const [name, value] of Object.entries({

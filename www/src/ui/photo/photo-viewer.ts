@@ -3,7 +3,6 @@ import { property, query, state } from 'lit/decorators.js';
 
 import type { HeatMap } from '../../../generated/core.js';
 import { icon } from '../icons.ts';
-import { text } from '../messages/en.ts';
 import { Part } from '../part.ts';
 import { HEAT_GRADIENT, paintHeatMap } from './heat-map.ts';
 import type { Shown } from './photo-list.ts';
@@ -22,6 +21,7 @@ export class PhotoViewer extends Part {
   @query('canvas') private canvas!: HTMLCanvasElement | null;
 
   protected override render(): TemplateResult {
+    const { text } = this;
     const { shown } = this;
     if (!shown)
       return html`<div class="frame blank">
@@ -69,6 +69,7 @@ export class PhotoViewer extends Part {
   }
 
   #heatControl(): TemplateResult {
+    const { text } = this;
     const change = (event: Event): void => {
       this.opacity = (event.target as HTMLInputElement).valueAsNumber / 100;
     };
@@ -91,6 +92,7 @@ export class PhotoViewer extends Part {
   }
 
   #zoomControl(): TemplateResult {
+    const { text } = this;
     const step = (
       label: string,
       name: 'minus' | 'add',

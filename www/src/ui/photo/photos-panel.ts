@@ -5,7 +5,6 @@ import { repeat } from 'lit/directives/repeat.js';
 
 import { Refusal } from '../../refusal.ts';
 import { icon } from '../icons.ts';
-import { text } from '../messages/en.ts';
 import { Part } from '../part.ts';
 import type { CameraDialog } from './camera-dialog.ts';
 import { finding, headline } from './finding.ts';
@@ -26,6 +25,7 @@ export class PhotosPanel extends Part {
   }
 
   #invitation(): TemplateResult {
+    const { text } = this;
     return html`
       <section class="invitation">
         ${icon('eye')}
@@ -52,19 +52,20 @@ export class PhotosPanel extends Part {
         ${icon('add')} ${label}
       </button>
       <button type="button" @click=${() => this.camera.open()}>
-        ${icon('camera')} ${text.photos.take}
+        ${icon('camera')} ${this.text.photos.take}
       </button>
     `;
   }
 
   #results(): TemplateResult {
+    const { text } = this;
     const { photos } = this;
     const done = photos.filter((photo) => photo.outcome).length;
     const each = (view: (photo: Photo) => TemplateResult): unknown =>
       repeat(
         photos,
         (photo) => photo.id,
-        (photo) => guard([photo, this.modelIsReady], () => view(photo)),
+        (photo) => guard([photo, this.modelIsReady, this.text], () => view(photo)),
       );
     return html`
       <div class="toolbar">
@@ -92,7 +93,7 @@ export class PhotosPanel extends Part {
         <span class="thumbnail">
           ${photo.shown ? html`<img src=${photo.shown.url} alt=${photo.file.name} loading="lazy" decoding="async" />` : nothing}
         </span>
-        ${headline(photo.outcome, this.modelIsReady)}
+        ${headline(this.text, photo.outcome, this.modelIsReady)}
       </button>
     `;
   }
@@ -106,7 +107,7 @@ export class PhotosPanel extends Part {
           <button
             type="button"
             class="quiet"
-            aria-label=${text.photos.remove(file.name)}
+            aria-label=${this.text.photos.remove(file.name)}
             @click=${() => this.list.remove(photo)}
           >
             ${icon('close')}
@@ -117,7 +118,7 @@ export class PhotosPanel extends Part {
           .shown=${shown}
           .heatMap=${outcome instanceof Refusal ? undefined : outcome?.heatMap}
         ></kera-screen-viewer>
-        ${finding(outcome, this.modelIsReady, {
+        ${finding(this.text, outcome, this.modelIsReady, {
           showCard: (pack) => this.emit('show-card', pack),
           retry: () => this.list.analyse(photo),
         })}

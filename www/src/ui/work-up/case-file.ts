@@ -50,6 +50,13 @@ export class CaseFile {
     this.visits = [new PhotoList(onChange), new PhotoList(onChange)];
   }
 
+  get isEmpty(): boolean {
+    const isEntry = ([field, value]: [string, unknown]): boolean =>
+      field !== 'localFungalPercent' && value !== undefined && value !== '';
+    const hasPhoto = this.visits.some((visit) => visit.photos.length > 0);
+    return !hasPhoto && !Object.entries(this.entered).some(isEntry);
+  }
+
   get photos(): readonly Photo[] {
     return this.#photos.photos;
   }

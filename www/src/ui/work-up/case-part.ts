@@ -4,8 +4,6 @@ import { property } from 'lit/decorators.js';
 import type { Evidence } from '../../../generated/core.js';
 import { evidenceLine } from '../evidence.ts';
 import { icon } from '../icons.ts';
-import { text } from '../messages/en.ts';
-import { workUp } from '../messages/work-up.ts';
 import { Part } from '../part.ts';
 import type { CaseFile } from './case-file.ts';
 
@@ -28,7 +26,7 @@ export class CasePart extends Part {
   }
 
   protected evidence(evidence: Evidence): TemplateResult {
-    return evidenceLine(evidence, (pack) => this.emit('show-card', pack));
+    return evidenceLine(this.text, evidence, (pack) => this.emit('show-card', pack));
   }
 
   protected failure(): TemplateResult | typeof nothing {
@@ -37,8 +35,8 @@ export class CasePart extends Part {
     return html`
       <div class="notice" role="alert" data-refusal=${refusal.code}>
         ${icon('alert')}
-        <p><strong>${workUp.failed}</strong> ${refusal.message}</p>
-        <button type="button" @click=${() => this.file.retry()}>${text.retry}</button>
+        <p><strong>${this.text.workUp.failed}</strong> ${refusal.message}</p>
+        <button type="button" @click=${() => this.file.retry()}>${this.text.retry}</button>
       </div>
     `;
   }

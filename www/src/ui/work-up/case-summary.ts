@@ -4,15 +4,12 @@ import type { CaseSummary as Summary, Prompt, Severity, Urgency } from '../../..
 import { Refusal } from '../../refusal.ts';
 import { changes, coverage } from '../follow-up/comparison.ts';
 import { icon, type IconName } from '../icons.ts';
-import { text } from '../messages/en.ts';
-import { workUp } from '../messages/work-up.ts';
+import type { Messages } from '../messages/index.ts';
 import { headline } from '../photo/finding.ts';
 import type { Photo } from '../photo/photo-list.ts';
 import { CasePart } from './case-part.ts';
 import { choice } from './fields.ts';
 import { signsFinding } from './signs.ts';
-
-const words = workUp.summary;
 
 const ICONS: Record<Urgency, IconName> = {
   'same-day': 'clock',
@@ -24,6 +21,7 @@ const ICONS: Record<Urgency, IconName> = {
 /** The prompts, most urgent first, and then each finding by itself. */
 export class CaseSummary extends CasePart {
   protected override render(): TemplateResult {
+    const words = this.text.workUp.summary;
     const { summary, refusal } = this.file;
     return html`
       <section
@@ -33,17 +31,19 @@ export class CaseSummary extends CasePart {
         aria-labelledby="title-summary"
       >
         <h3 id="title-summary">${words.title}</h3>
-        ${summary ? this.#findings(summary) : refusal ? this.failure() : html`<p aria-busy="true">${text.loading}</p>`}
+        ${summary ? this.#findings(summary) : refusal ? this.failure() : html`<p aria-busy="true">${this.text.loading}</p>`}
       </section>
       ${summary ? this.#bar(summary.prompts) : nothing}
     `;
   }
 
   #findings(summary: Summary): TemplateResult {
+    const { text } = this;
+    const words = text.workUp.summary;
     const { prompts, signs, severity, followUp, daysSinceOnset } = summary;
     const { eye, acuity } = this.file.entered;
     const facts = [
-      eye && workUp.eyeNames[eye],
+      eye && text.workUp.eyeNames[eye],
       daysSinceOnset !== null && words.onset(daysSinceOnset),
       acuity?.trim() && words.acuity(acuity),
     ].filter(Boolean);
@@ -51,18 +51,18 @@ export class CaseSummary extends CasePart {
     const hasFollowUp =
       followUp.days !== null || followUp.changes.length > 0 || visits.some(Boolean);
     return html`
-      ${facts.length > 0 ? html`<p>${facts.join(' · ')}</p>` : nothing} ${promptList(prompts)}
+      ${facts.length > 0 ? html`<p>${facts.join(' · ')}</p>` : nothing} ${promptList(text, prompts)}
       <div class="part" data-verdict=${signs.verdict}>
-        <h4>${workUp.signs.title}</h4>
-        ${signsFinding(signs)} ${this.evidence(signs.evidence)}
+        <h4>${text.workUp.signs.title}</h4>
+        ${signsFinding(text, signs)} ${this.evidence(signs.evidence)}
       </div>
       <div class="part" data-verdict=${severity.verdict}>
         <h4>${words.severity}</h4>
-        ${severityFinding(severity)} ${this.evidence(severity.evidence)}
+        ${severityFinding(text, severity)} ${this.evidence(severity.evidence)}
       </div>
       <div class="part">
         <h4>${words.treatment}</h4>
-        ${coverage(followUp)}
+        ${coverage(text, followUp)}
       </div>
       <div class="part">
         <h4>${words.photo}</h4>
@@ -71,9 +71,9 @@ export class CaseSummary extends CasePart {
       ${
         hasFollowUp
           ? html`<div class="part">
-              <h4>${workUp.followUp.title}</h4>
-              ${changes(followUp)}
-              ${visits.map((photo, index) => photo && this.#photo(photo, workUp.followUp.visits[index]))}
+              <h4>${text.workUp.followUp.title}</h4>
+              ${changes(text, followUp)}
+              ${visits.map((photo, index) => photo && this.#photo(photo, text.workUp.followUp.visits[index]))}
             </div>`
           : nothing
       }
@@ -82,6 +82,7 @@ export class CaseSummary extends CasePart {
   }
 
   #photoChoice(): TemplateResult {
+    const words = this.text.workUp.summary;
     const { photos, photo } = this.file;
     if (photos.length === 0) {
       return html`
@@ -100,6 +101,7 @@ export class CaseSummary extends CasePart {
   }
 
   #photo({ file, shown, outcome }: Photo, visit?: string): TemplateResult {
+    const { text } = this;
     const [refusal, result] = outcome instanceof Refusal ? [outcome] : [undefined, outcome];
     return html`
       <div
@@ -110,7 +112,7 @@ export class CaseSummary extends CasePart {
         ${shown ? html`<img src=${shown.url} alt=${text.viewer.photo(file.name)} />` : nothing}
         <div>
           ${visit && html`<p class="small">${visit}: ${file.name}</p>`}
-          <p>${headline(outcome, this.modelIsReady)}</p>
+          <p>${headline(text, outcome, this.modelIsReady)}</p>
           <p class="small">
             ${result ? text.finding.advice[result.lesion.verdict] : refusal?.message}
           </p>
@@ -122,6 +124,7 @@ export class CaseSummary extends CasePart {
 
   /** Where the summary lies below the form, this keeps its first prompt in view. */
   #bar([first, ...others]: Prompt[]): TemplateResult {
+    const words = this.text.workUp.summary;
     const reveal = (): void => {
       const summary = this.querySelector<HTMLElement>('#case-summary');
       summary?.scrollIntoView();
@@ -138,14 +141,16 @@ export class CaseSummary extends CasePart {
   }
 }
 
-export function promptList(prompts: Prompt[]): TemplateResult {
+export function promptList(text: Messages, prompts: Prompt[]): TemplateResult {
+  const words = text.workUp.summary;
   if (prompts.length === 0) return html`<p class="small">${words.nothingRaised}</p>`;
   return html`<ul class="prompts">
-    ${prompts.map(prompt)}
+    ${prompts.map((it) => prompt(text, it))}
   </ul>`;
 }
 
-function prompt({ kind, urgency, title, detail, source }: Prompt): TemplateResult {
+function prompt(text: Messages, { kind, urgency, title, detail, source }: Prompt): TemplateResult {
+  const words = text.workUp.summary;
   return html`
     <li class=${urgency} data-prompt=${kind}>
       <p class="title">
@@ -157,7 +162,11 @@ function prompt({ kind, urgency, title, detail, source }: Prompt): TemplateResul
   `;
 }
 
-function severityFinding({ verdict, headline, reasons, notAssessed }: Severity): TemplateResult {
+function severityFinding(
+  text: Messages,
+  { verdict, headline, reasons, notAssessed }: Severity,
+): TemplateResult {
+  const words = text.workUp.summary;
   const [tone, symbol] = (
     {
       'sight-threatening': ['alert', 'alert'],

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 
 import type { Case } from '../../../generated/core.js';
-import { workUp } from '../messages/work-up.ts';
+import type { Messages } from '../messages/index.ts';
 import type { CaseFile } from './case-file.ts';
 
 /** The fields that can hold a `Value`. */
@@ -45,8 +45,9 @@ export function segmented<Value>(
 
 /** Yes, no or unknown. The keys Y and N answer it and move on to the next such question. */
 export function yesOrNo(
+  text: Messages,
   question: Question<boolean | undefined>,
-  { yes, no, unknown } = workUp.answers,
+  { yes, no, unknown } = text.workUp.answers,
 ): TemplateResult {
   const answerByKey = (event: KeyboardEvent): void => {
     const answer = { y: true, n: false }[event.key.toLowerCase()];
@@ -69,16 +70,21 @@ export function yesOrNo(
 }
 
 export function flag(
+  text: Messages,
   file: CaseFile,
   name: Field<boolean | undefined>,
   label: string,
 ): TemplateResult {
   const value = file.entered[name] as boolean | undefined;
-  return yesOrNo({ name, label, value, onChange: (answer) => file.set({ [name]: answer }) });
+  return yesOrNo(text, { name, label, value, onChange: (answer) => file.set({ [name]: answer }) });
 }
 
-export function eyeField(file: CaseFile, name: 'eye' | 'secondEye'): TemplateResult {
-  const { eye: label, eyes, unset } = workUp;
+export function eyeField(
+  text: Messages,
+  file: CaseFile,
+  name: 'eye' | 'secondEye',
+): TemplateResult {
+  const { eye: label, eyes, unset } = text.workUp;
   return segmented(
     { name, label, value: file.entered[name], onChange: (eye) => file.set({ [name]: eye }) },
     [

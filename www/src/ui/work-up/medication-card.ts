@@ -4,11 +4,9 @@ import { live } from 'lit/directives/live.js';
 
 import type { ItemCorrection, Medication, MedicationItem } from '../../../generated/core.js';
 import { icon } from '../icons.ts';
-import { workUp } from '../messages/work-up.ts';
 import { CasePart } from './case-part.ts';
 import { card, choice, entries, segmented, textField } from './fields.ts';
 
-const words = workUp.medication;
 /** A pasted record may name thousands of medicines. The summary counts them all. */
 const PAGE = 40;
 const LONGEST_QUOTE = 200;
@@ -20,6 +18,7 @@ export class MedicationCard extends CasePart {
   @state() private editing: string | undefined;
 
   protected override render(): TemplateResult {
+    const words = this.text.workUp.medication;
     const { file } = this;
     const medication = file.summary?.medication;
     const problem = file.problem('medication');
@@ -55,13 +54,14 @@ export class MedicationCard extends CasePart {
             value: file.entered.response,
             onChange: (response) => file.set({ response }),
           },
-          [...entries(words.responses), [undefined, workUp.unset]],
+          [...entries(words.responses), [undefined, this.text.workUp.unset]],
         )}
       `,
     );
   }
 
   #reading({ items, excluded, unrecognised, normalised, evidence }: Medication): unknown {
+    const words = this.text.workUp.medication;
     const all = [...items, ...excluded];
     if (all.length + unrecognised.length === 0) return nothing;
     const hidden =
@@ -84,6 +84,7 @@ export class MedicationCard extends CasePart {
   }
 
   #item(item: MedicationItem): TemplateResult {
+    const words = this.text.workUp.medication;
     const { key, ingredients, status } = item;
     const name = ingredients.map((it) => it.name).join(' + ');
     const classes = [...new Set(ingredients.map((it) => it.class))];
@@ -92,7 +93,7 @@ export class MedicationCard extends CasePart {
       item.strength,
       item.form,
       item.route,
-      item.eye && workUp.eyeNames[item.eye].toLowerCase(),
+      item.eye && this.text.workUp.eyeNames[item.eye].toLowerCase(),
       item.frequency,
     ];
     const isEditing = this.editing === key;
@@ -120,16 +121,18 @@ export class MedicationCard extends CasePart {
   }
 
   #questions({ key, questions, status }: MedicationItem): TemplateResult[] {
+    const { text } = this;
+    const words = text.workUp.medication;
     const answer = (label: string, change: ItemCorrection): TemplateResult =>
       html`<button type="button" @click=${() => this.file.correct(key, change)}>${label}</button>`;
     const answers = {
       od: [
-        answer(workUp.eyeNames.right, { eye: 'right' }),
+        answer(text.workUp.eyeNames.right, { eye: 'right' }),
         answer(words.onceDaily, { dosesPerDay: 1 }),
       ],
       given: [
-        answer(workUp.answers.yes, { status: 'current' }),
-        answer(workUp.answers.no, { status }),
+        answer(text.workUp.answers.yes, { status: 'current' }),
+        answer(text.workUp.answers.no, { status }),
       ],
     };
     return questions.map(
@@ -139,6 +142,8 @@ export class MedicationCard extends CasePart {
   }
 
   #editor({ key, status }: MedicationItem): TemplateResult {
+    const { text } = this;
+    const words = text.workUp.medication;
     const correct = (change: ItemCorrection): void => this.file.correct(key, change);
     const corrected = this.file.entered.corrections?.items?.[key];
     return html`
@@ -155,11 +160,11 @@ export class MedicationCard extends CasePart {
         ${choice(
           {
             name: 'item-eye',
-            label: workUp.eye,
+            label: text.workUp.eye,
             value: corrected?.eye,
             onChange: (eye) => correct({ eye }),
           },
-          entries(workUp.eyes),
+          entries(text.workUp.eyes),
           words.asRead,
         )}
         ${choice(
@@ -178,6 +183,7 @@ export class MedicationCard extends CasePart {
   }
 
   #unread(written: string): TemplateResult {
+    const words = this.text.workUp.medication;
     const quote = written.length > LONGEST_QUOTE ? `${written.slice(0, LONGEST_QUOTE)}…` : written;
     return html`
       <li data-status="unread">

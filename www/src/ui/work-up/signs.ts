@@ -4,17 +4,17 @@ import { html, nothing, type TemplateResult } from 'lit';
 
 import type { Contribution, Sign, SignsFinding } from '../../../generated/core.js';
 import { icon } from '../icons.ts';
-import { workUp } from '../messages/work-up.ts';
+import type { Messages } from '../messages/index.ts';
 import type { CaseFile } from './case-file.ts';
 import { diagram } from './diagrams.ts';
 import { card, textField, yesOrNo } from './fields.ts';
 
-const words = workUp.signs;
 const MORE_SIGNS: Sign[] = ['satelliteLesions', 'collarButton', 'pigment', 'immuneRing'];
-const MAIN_SIGNS = (Object.keys(words.names) as Sign[]).filter((it) => !MORE_SIGNS.includes(it));
 
-export function signsCard(file: CaseFile, evidence: unknown): TemplateResult {
+export function signsCard(text: Messages, file: CaseFile, evidence: unknown): TemplateResult {
+  const words = text.workUp.signs;
   const { signs } = file.entered;
+  const mainSigns = (Object.keys(words.names) as Sign[]).filter((it) => !MORE_SIGNS.includes(it));
   const question = (sign: Sign): TemplateResult => {
     const [name, description] = words.names[sign];
     const label = html`${diagram(sign)}<strong>${name}</strong>
@@ -22,19 +22,20 @@ export function signsCard(file: CaseFile, evidence: unknown): TemplateResult {
     const onChange = (present?: boolean): void =>
       file.set({ signs: { ...file.entered.signs, [sign]: present } });
     return yesOrNo(
+      text,
       { name: sign, label, value: signs?.[sign] ?? undefined, onChange },
       words.answers,
     );
   };
   const markRest = (): void => {
-    const answers = MAIN_SIGNS.map((sign) => [sign, signs?.[sign] ?? false] as const);
+    const answers = mainSigns.map((sign) => [sign, signs?.[sign] ?? false] as const);
     file.set({ signs: { ...signs, ...Object.fromEntries(answers) } });
   };
   return card(
     'signs',
     words.title,
     html`
-      <div class="signs">${MAIN_SIGNS.map(question)}</div>
+      <div class="signs">${mainSigns.map(question)}</div>
       <div class="actions">
         <button type="button" @click=${markRest}>${words.restAbsent}</button>
       </div>
@@ -43,12 +44,13 @@ export function signsCard(file: CaseFile, evidence: unknown): TemplateResult {
         <p class="small">${words.moreHint}</p>
         <div class="signs">${MORE_SIGNS.map(question)}</div>
       </details>
-      ${file.summary && workings(file, file.summary.signs)} ${evidence}
+      ${file.summary && workings(text, file, file.summary.signs)} ${evidence}
     `,
   );
 }
 
-export function signsFinding(finding: SignsFinding): TemplateResult {
+export function signsFinding(text: Messages, finding: SignsFinding): TemplateResult {
+  const words = text.workUp.signs;
   const { verdict, guards, headline, range, local, cutOff } = finding;
   const isPlain = guards.length === 0;
   const [tone, symbol] =
@@ -83,10 +85,11 @@ export function signsFinding(finding: SignsFinding): TemplateResult {
   `;
 }
 
-function workings(file: CaseFile, finding: SignsFinding): TemplateResult {
+function workings(text: Messages, file: CaseFile, finding: SignsFinding): TemplateResult {
+  const words = text.workUp.signs;
   return html`
     <div class="part">
-      ${signsFinding(finding)}
+      ${signsFinding(text, finding)}
       <details>
         <summary>${words.contributions}</summary>
         <table>
@@ -94,7 +97,7 @@ function workings(file: CaseFile, finding: SignsFinding): TemplateResult {
             <th scope="row">${words.start}</th>
             <td>${words.weight(finding.intercept)}</td>
           </tr>
-          ${finding.contributions.map(contribution)}
+          ${finding.contributions.map((it) => contribution(text, it))}
         </table>
       </details>
       <details>
@@ -106,7 +109,8 @@ function workings(file: CaseFile, finding: SignsFinding): TemplateResult {
   `;
 }
 
-function contribution({ sign, weight, present }: Contribution): TemplateResult {
+function contribution(text: Messages, { sign, weight, present }: Contribution): TemplateResult {
+  const words = text.workUp.signs;
   const added = words.weight(weight);
   return html`
     <tr class=${present ? 'counted' : nothing}>

@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 
 import type { SameDaySign } from '../../../generated/core.js';
 import { dialog } from '../dialog.ts';
-import { workUp } from '../messages/work-up.ts';
+import type { Messages } from '../messages/index.ts';
 import { type CaseFile, VISIT_FIELDS, type VisitIndex } from './case-file.ts';
 import { CasePart } from './case-part.ts';
 import { card, choice, entries, eyeField, flag, textField } from './fields.ts';
@@ -15,6 +15,7 @@ export class WorkUpPanel extends CasePart {
   @query('dialog') private confirmation!: HTMLDialogElement;
 
   protected override render(): TemplateResult {
+    const { text } = this;
     const { file } = this;
     const clear = (): void => {
       file.clear();
@@ -23,37 +24,40 @@ export class WorkUpPanel extends CasePart {
     return html`
       <div class="case-heading">
         <div>
-          <h2>${workUp.title}</h2>
-          <p class="small">${workUp.scope} <span class="keys">${workUp.keys}</span></p>
+          <h2>${text.workUp.title}</h2>
+          <p class="small">${text.workUp.scope} <span class="keys">${text.workUp.keys}</span></p>
         </div>
-        <button type="button" @click=${() => this.confirmation.showModal()}>${workUp.clear}</button>
+        <button type="button" @click=${() => this.confirmation.showModal()}>
+          ${text.workUp.clear}
+        </button>
       </div>
       <div class="case-form">
-        ${sameDayCard(file)}
-        ${signsCard(file, file.summary && this.evidence(file.summary.signs.evidence))}
-        ${examCard(file)} ${historyCard(file)}
+        ${sameDayCard(text, file)}
+        ${signsCard(text, file, file.summary && this.evidence(file.summary.signs.evidence))}
+        ${examCard(text, file)} ${historyCard(text, file)}
         <kera-screen-medication .file=${file}></kera-screen-medication>
       </div>
       <kera-screen-summary .file=${file} .modelIsReady=${this.modelIsReady}></kera-screen-summary>
       ${dialog(
-        workUp.clear,
-        html`<p>${workUp.clearWarning}</p>
+        text,
+        text.workUp.clear,
+        html`<p>${text.workUp.clearWarning}</p>
           <div class="actions">
-            <button type="button" class="primary" @click=${clear}>${workUp.clearNow}</button>
+            <button type="button" class="primary" @click=${clear}>${text.workUp.clearNow}</button>
           </div>`,
       )}
     `;
   }
 }
 
-export function sizeFields(file: CaseFile, visit: VisitIndex): TemplateResult[] {
-  const { sizes, mm } = workUp.exam;
+export function sizeFields(text: Messages, file: CaseFile, visit: VisitIndex): TemplateResult[] {
+  const { sizes, mm } = text.workUp.exam;
   return entries(sizes).map(([size, label]) =>
     textField(file, VISIT_FIELDS[visit][size], label, { unit: mm }),
   );
 }
 
-function sameDayCard(file: CaseFile): TemplateResult {
+function sameDayCard(text: Messages, file: CaseFile): TemplateResult {
   const present = (): SameDaySign[] => file.entered.sameDaySigns ?? [];
   const box = ([sign, label]: [SameDaySign, string]): TemplateResult => {
     const toggle = (event: Event): void => {
@@ -67,31 +71,31 @@ function sameDayCard(file: CaseFile): TemplateResult {
       ${label}</label
     >`;
   };
-  const { title, signs } = workUp.sameDay;
+  const { title, signs } = text.workUp.sameDay;
   return card('same-day', title, html`<div class="checks">${entries(signs).map(box)}</div>`);
 }
 
-function examCard(file: CaseFile): TemplateResult {
-  const words = workUp.exam;
+function examCard(text: Messages, file: CaseFile): TemplateResult {
+  const words = text.workUp.exam;
   return card(
     'exam',
     words.title,
     html`
-      ${eyeField(file, 'eye')}
+      ${eyeField(text, file, 'eye')}
       <div class="field-row">
         ${textField(file, 'acuity', words.acuity, { kind: 'text', example: words.acuityExample })}
-        ${sizeFields(file, 0)}
+        ${sizeFields(text, file, 0)}
       </div>
       <p class="small">${words.hint}</p>
       <div>
-        ${(['cells', 'adjacentLesions', 'nearCentre'] as const).map((name) => flag(file, name, words[name]))}
+        ${(['cells', 'adjacentLesions', 'nearCentre'] as const).map((name) => flag(text, file, name, words[name]))}
       </div>
     `,
   );
 }
 
-function historyCard(file: CaseFile): TemplateResult {
-  const words = workUp.history;
+function historyCard(text: Messages, file: CaseFile): TemplateResult {
+  const words = text.workUp.history;
   const flags = [
     'plantInjury',
     'contactLenses',
@@ -114,7 +118,7 @@ function historyCard(file: CaseFile): TemplateResult {
     'history',
     words.title,
     html`
-      <div>${flags.map((name) => flag(file, name, words[name]))}</div>
+      <div>${flags.map((name) => flag(text, file, name, words[name]))}</div>
       <div class="field-row">
         ${textField(file, 'daysSinceOnset', words.daysSinceOnset)} ${result('smear')}
         ${result('culture')}

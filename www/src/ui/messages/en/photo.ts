@@ -1,55 +1,10 @@
-/** Everything that the page says, but for refusals and cards, which come from Rust. */
+/** What the photo panel says. */
 
-import type { Verdict } from '../../../generated/core.js';
-import type { EngineChoice, EngineName, Progress } from '../../protocol.ts';
+import type { Verdict } from '../../../../generated/core.js';
+import type { EngineName } from '../../../protocol.ts';
+import { ENGINES, percent } from './format.ts';
 
-const ENGINES: Record<EngineName, string> = {
-  cpu: 'CPU',
-  webgpu: 'GPU',
-  wonnx: 'GPU (wonnx)',
-  rten: 'CPU (rten)',
-};
-
-const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
-
-/** Never 0% or 100%: no model is that sure. */
-function percent(probability: number): string {
-  if (probability < 0.01) return '<1%';
-  return probability > 0.99 ? '>99%' : `${Math.round(100 * probability)}%`;
-}
-
-export const text = {
-  privacy: 'Everything is analysed on this device. No patient data is uploaded or stored.',
-  disclaimer: 'KeraScreen is decision support for research. It is not a certified medical device.',
-  dropNow: 'Drop to analyse',
-  close: 'Close',
-  loading: 'Loading…',
-  retry: 'Try again',
-  percent,
-
-  navigation: 'Screening tools',
-  panels: { photos: 'Photo', workUp: 'Work-up', followUp: 'Follow-up', corvis: 'Keratoconus' },
-
-  engine: {
-    label: 'Engine',
-    choices: { auto: 'Auto', cpu: 'CPU', webgpu: 'WebGPU', wonnx: 'wonnx' } satisfies Record<
-      EngineChoice,
-      string
-    >,
-    running: (engine: EngineName) => `Running on ${ENGINES[engine]}`,
-    starting: 'Starting',
-    stopped: 'Not running',
-  },
-
-  model: {
-    downloading: ({ loaded, total }: Progress) =>
-      `Downloading the photo model: ${megabytes(loaded)} of ${megabytes(total)} MB`,
-    preparing: 'Preparing the photo model…',
-    failed: 'The photo model is not ready.',
-  },
-
-  card: { title: 'Model card', open: 'Model card' },
-
+export const photo = {
   photos: {
     title: 'Check a slit-lamp photo for a corneal lesion',
     invitation: 'Drop or paste one or many photos anywhere here.',

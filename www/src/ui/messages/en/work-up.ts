@@ -12,7 +12,7 @@ import type {
   Spelling,
   Status,
   Urgency,
-} from '../../../generated/core.js';
+} from '../../../../generated/core.js';
 
 const MINUS = '−';
 const signed = (value: number, digits: string): string =>
@@ -202,7 +202,7 @@ export const workUp = {
   followUp: {
     title: 'Follow-up visit',
     scope: 'The first visit’s eye and sizes, and the medication, are shared with the work-up.',
-    visits: ['First visit', 'Second visit'] as const,
+    visits: ['First visit', 'Second visit'] satisfies [string, string],
     date: 'Date',
     drop: 'Drop this visit’s photo here',
     choose: 'Choose a photo',

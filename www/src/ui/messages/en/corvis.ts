@@ -8,12 +8,10 @@ import type {
   Missed,
   Qualifier,
   Scale,
-} from '../../../generated/core.js';
-import { text } from './en.ts';
+} from '../../../../generated/core.js';
+import type { Quantity } from '../index.ts';
+import { count, percent } from './format.ts';
 
-export type Quantity = [name: string, unit: string, decimals: number];
-
-const count = (many: number, one: string): string => `${many} ${one}${many === 1 ? '' : 's'}`;
 const share = ([part, whole]: [number, number]): string =>
   `${Math.round((100 * part) / whole)}% (${part} of ${whole})`;
 
@@ -31,7 +29,7 @@ const FIELDS: Record<Field, Quantity> = {
   a1Velocity: ['A1 velocity', 'm/s', 2],
 };
 
-export const words = {
+export const corvis = {
   title: 'Screen for keratoconus with the Corvis ST',
   invitation: 'Drop one video, a whole morning’s, or a table of the device’s values.',
   formats: 'AVI, MP4, WebM, numbered stills or their zip, or CSV',
@@ -39,10 +37,6 @@ export const words = {
   add: 'Add files',
   example: 'Try an example',
   exampleNote: 'The example is a simulated patient.',
-  exampleNames: {
-    keratoconus: 'Simulated_Example_Right_20250101_090000.avi',
-    normal: 'Simulated_Example_Left_20250101_090100.avi',
-  },
   simulated: 'Simulated: not a real eye',
   guide: [
     [
@@ -72,7 +66,7 @@ export const words = {
       .replace(/^-(?=[0.]*$)/, '')
       .replace('-', '−'),
   amount: (value: number, quantity: Quantity): string =>
-    `${words.number(value, quantity)} ${quantity[1]}`.trim(),
+    `${corvis.number(value, quantity)} ${quantity[1]}`.trim(),
   labelled: ([name, unit]: Quantity) => (unit ? `${name} (${unit})` : name),
 
   finding: {
@@ -90,7 +84,7 @@ export const words = {
       `This clears no eye for surgery without tomography. In testing, the same answer was given for ${share(subclinical)} of subclinical eyes and ${share(formeFruste)} of forme fruste eyes.`,
     probability: 'Probability of keratoconus',
     range: ([low, high]: [number, number], threshold: number) =>
-      `Could be ${text.percent(low)} to ${text.percent(high)} · threshold ${text.percent(threshold)}`,
+      `Could be ${percent(low)} to ${percent(high)} · threshold ${percent(threshold)}`,
     bases: {
       device: 'The range allows for the difference in thickness between instruments.',
       'assumed-scale':

@@ -1,0 +1,48 @@
+/** What the frame around every page says. */
+
+import type { EngineChoice, EngineName, Progress } from '../../../protocol.ts';
+import type { PageName } from '../../pages.ts';
+import { ENGINES, percent } from './format.ts';
+
+const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+
+export const shell = {
+  privacy: 'Everything is analysed on this device. No patient data is uploaded or stored.',
+  disclaimer: 'KeraScreen is decision support for research. It is not a certified medical device.',
+  dropNow: 'Drop to analyse',
+  close: 'Close',
+  loading: 'Loading…',
+  retry: 'Try again',
+  percent,
+
+  navigation: 'Screening tools',
+  pages: {
+    photo: 'Photo',
+    'work-up': 'Work-up',
+    'follow-up': 'Follow-up',
+    keratoconus: 'Keratoconus',
+  } satisfies Record<PageName, string>,
+  pageFailed: 'This page could not be loaded. Check the connection and try again.',
+  language: 'Language',
+  languageFailed: 'That language could not be loaded. Check the connection and try again.',
+
+  engine: {
+    label: 'Engine',
+    choices: { auto: 'Auto', cpu: 'CPU', webgpu: 'WebGPU', wonnx: 'wonnx' } satisfies Record<
+      EngineChoice,
+      string
+    >,
+    running: (engine: EngineName) => `Running on ${ENGINES[engine]}`,
+    starting: 'Starting',
+    stopped: 'Not running',
+  },
+
+  model: {
+    downloading: ({ loaded, total }: Progress) =>
+      `Downloading the photo model: ${megabytes(loaded)} of ${megabytes(total)} MB`,
+    preparing: 'Preparing the photo model…',
+    failed: 'The photo model is not ready.',
+  },
+
+  card: { title: 'Model card', open: 'Model card' },
+};

@@ -1,0 +1,33 @@
+/** Everything that the page says, but for refusals, prompts and cards, which come from Rust. */
+
+import english from './en/index.ts';
+
+/** Each language has a folder whose `index.ts` exports these, key for key. */
+export type Messages = typeof english;
+
+export type Quantity = [name: string, unit: string, decimals: number];
+
+export interface Language {
+  /** Its BCP 47 tag. */
+  tag: string;
+  /** Its name, in itself. */
+  name: string;
+  load(): Promise<{ default: Messages }>;
+}
+
+export const ENGLISH = {
+  tag: 'en',
+  name: 'English',
+  messages: english,
+  load: () => Promise.resolve({ default: english }),
+};
+
+/** Every language but English loads with `import()`, and so only when it is chosen. */
+export const LANGUAGES: readonly Language[] = [ENGLISH];
+
+/** The first of the wanted tags that there is a language for: `zh-CN` finds `zh-Hans`. */
+export function languageFor(wanted: readonly string[]): Language {
+  const primary = (tag: string): string | undefined => tag.toLowerCase().split(/[-_]/)[0];
+  const found = wanted.flatMap((tag) => LANGUAGES.filter((it) => primary(it.tag) === primary(tag)));
+  return found[0] ?? ENGLISH;
+}
