@@ -21,6 +21,8 @@ export type { Network, Preview, Screener, ScreenerOptions } from './api/screener
 export type { History, Keratoconus, Parameters, Scale } from '../generated/core.js';
 export type { CorvisResult, DeviceValues } from './corvis-protocol.ts';
 export type { EngineChoice, EngineName, PhotoResult, Progress } from './protocol.ts';
+export type { PackInfo, PackRole } from '../generated/core.js';
+export type { ListedPack, NamedPacks, PackList } from './packs-protocol.ts';
 export type { KeraScreen } from './ui/kera-screen.ts';
 export type { FollowUpInput } from './work-up-protocol.ts';
 export { Refusal } from './refusal.ts';

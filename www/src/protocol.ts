@@ -1,7 +1,8 @@
 /** What the page and its worker say to each other. */
 
-import type { Card, PhotoFinding, RefusalCode } from '../generated/core.js';
+import type { PhotoFinding, RefusalCode } from '../generated/core.js';
 import type { CorvisCalls } from './corvis-protocol.ts';
+import type { NamedPacks, PackCalls } from './packs-protocol.ts';
 import type { WorkUpCalls } from './work-up-protocol.ts';
 
 export const ENGINE_CHOICES = ['auto', 'cpu', 'webgpu', 'wonnx'] as const;
@@ -22,19 +23,18 @@ export interface PhotoResult extends PhotoFinding {
   cause: null;
 }
 
-export interface Calls extends CorvisCalls, WorkUpCalls {
+export interface Calls extends CorvisCalls, PackCalls, WorkUpCalls {
   preparePhotos(): EngineName;
   decodePhoto(file: Blob): ImageData;
   previewPhoto(file: Blob, maxSide: number): { image: Blob; width: number; height: number };
   analyzePhoto(file: Blob): PhotoResult;
-  card(pack: string): Card;
   loadNetwork(id: string, onnx: Blob): EngineName;
   runNetwork(id: string, input: Float32Array): { engine: EngineName; outputs: Float32Array[] };
   freeNetwork(id: string): undefined;
 }
 
 export type ToWorker =
-  | { type: 'start'; engine: EngineChoice }
+  | { type: 'start'; engine: EngineChoice; packs: NamedPacks }
   | { type: 'call'; id: number; name: keyof Calls; args: unknown[] }
   | { type: 'cancel'; id: number };
 

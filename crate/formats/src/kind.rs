@@ -9,6 +9,9 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 
 use crate::table;
 
+/// The line ending shows up a transfer that treated the file as text.
+pub const PACK_MAGIC: &[u8; 8] = b"KSPACK\r\n";
+
 pub(crate) const HEAD_BYTES: u64 = 16_384;
 /// Room for a JPEG's metadata, and for the whole of a small TIFF, whose header may come last.
 const PICTURE_HEAD_BYTES: u64 = 512 << 10;
@@ -24,6 +27,7 @@ pub enum Kind {
         height: usize,
     },
     Table,
+    Pack,
     Other,
 }
 
@@ -40,6 +44,7 @@ pub fn kind_of(file: &mut (impl Read + Seek)) -> io::Result<Kind> {
                     width,
                     height,
                 }),
+            None if head.starts_with(PACK_MAGIC) => Kind::Pack,
             None if table::looks_like_table(&head) => Kind::Table,
             _ => Kind::Other,
         },

@@ -5,6 +5,7 @@ pub mod card;
 pub mod corvis;
 pub mod exam;
 pub mod follow_up;
+pub mod library;
 pub mod medication;
 pub mod model;
 pub mod pack;

@@ -2,6 +2,7 @@
 
 use kerascreen_engine::Cut;
 use kerascreen_engine::probe::Reference;
+use kerascreen_formats::PACK_MAGIC as MAGIC;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -12,9 +13,6 @@ use crate::{Evidence, Refusal, RefusalCode};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const MAX_PACK_BYTES: usize = 64 << 20;
-
-/// The line ending shows up a transfer that treated the file as text.
-const MAGIC: &[u8; 8] = b"KSPACK\r\n";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -88,3 +88,31 @@ fn parts_that_do_not_fit_are_refused_despite_a_good_checksum() {
         assert_refused(&pack.to_bytes(), "Fit it again");
     }
 }
+
+#[test]
+fn an_added_pack_cannot_pass_as_the_one_it_copies() {
+    let built_in = Pack::from_bytes(FORMAT_1).unwrap();
+    let added = Pack::added(FORMAT_1, &built_in).unwrap();
+    assert!(added.evidence.pack.starts_with("drawn-eyes@"));
+    assert!(added.evidence.line.starts_with("From the added pack"));
+    assert!(added.card.summary.starts_with("From the added pack"));
+
+    let mut other = built_in.clone();
+    other.card.title += " again";
+    let other = Pack::added(&other.to_bytes(), &built_in).unwrap();
+    assert_ne!(other.evidence.pack, added.evidence.pack);
+}
+
+#[test]
+fn an_added_pack_must_fit_the_networks_that_are_running() {
+    let changes: [fn(&mut Pack); 2] = [
+        |it| it.backbone_sha256 = Some("1".repeat(64)),
+        |it| it.networks[0].cut.input_size = [96, 96],
+    ];
+    for change in changes {
+        let mut built_in = Pack::from_bytes(FORMAT_1).unwrap();
+        change(&mut built_in);
+        let refusal = Pack::added(FORMAT_1, &built_in).unwrap_err();
+        assert_eq!(refusal.code, RefusalCode::BadPack);
+    }
+}

@@ -10,6 +10,8 @@ mod corvis;
 #[cfg(feature = "core")]
 mod engines;
 #[cfg(feature = "core")]
+mod library;
+#[cfg(feature = "core")]
 mod photo;
 #[cfg(feature = "core")]
 mod picture;

@@ -1,6 +1,5 @@
 import type {
   Calls,
-  EngineChoice,
   EngineName,
   FromWorker,
   Progress,
@@ -14,6 +13,8 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+type Start = Omit<Extract<ToWorker, { type: 'start' }>, 'type'>;
+
 interface Pending extends CallOptions {
   message: ToWorker;
   resolve(value: unknown): void;
@@ -23,16 +24,16 @@ interface Pending extends CallOptions {
 /** Calls the worker, which it starts when first needed and again after a crash. */
 export class Bridge {
   readonly #script: URL;
-  readonly #engine: EngineChoice;
+  readonly #start: Start;
   readonly #onEngine: (engine: EngineName) => void;
   readonly #pending = new Map<number, Pending>();
   #running: { worker: Worker; loader: string } | undefined;
   #lastId = 0;
   #destroyed = false;
 
-  constructor(script: URL, engine: EngineChoice, onEngine: (engine: EngineName) => void) {
+  constructor(script: URL, start: Start, onEngine: (engine: EngineName) => void) {
     this.#script = script;
-    this.#engine = engine;
+    this.#start = start;
     this.#onEngine = onEngine;
   }
 
@@ -80,7 +81,7 @@ export class Bridge {
         event instanceof ErrorEvent ? Refusal.from(event) : new Refusal('download-failed', advice),
       );
     };
-    worker.postMessage({ type: 'start', engine: this.#engine } satisfies ToWorker);
+    worker.postMessage({ type: 'start', ...this.#start } satisfies ToWorker);
     this.#running = { worker, loader };
     return worker;
   }

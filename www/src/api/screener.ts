@@ -1,5 +1,4 @@
 import type {
-  Card,
   Case,
   CaseSummary,
   Corrections,
@@ -8,6 +7,7 @@ import type {
   Signs,
   SignsFinding,
 } from '../../generated/core.js';
+import type { NamedPacks } from '../packs-protocol.ts';
 import {
   ENGINE_CHOICES,
   type EngineChoice,
@@ -18,7 +18,7 @@ import { Refusal } from '../refusal.ts';
 import type { FollowUpInput } from '../work-up-protocol.ts';
 import { checkBlob, checkObject, checkText } from './arguments.ts';
 import { Bridge, type CallOptions } from './bridge.ts';
-import { CorvisScreener } from './corvis.ts';
+import { PackScreener, type PacksListener, resolvePacks } from './packs.ts';
 
 export interface ScreenerOptions {
   engine?: EngineChoice;
@@ -26,6 +26,10 @@ export interface ScreenerOptions {
   assetsUrl?: string;
   /** Told which engine runs the photo model: once it has loaded, and whenever `auto` moves. */
   onEngine?: (engine: EngineName) => void;
+  /** Packs for this screener alone, by task. They come before any that are installed. */
+  packs?: NamedPacks;
+  /** Told when any screener of this origin installs, chooses or removes a pack. */
+  onPacks?: PacksListener;
 }
 
 export interface Preview {
@@ -49,11 +53,11 @@ export function createScreener(options: ScreenerOptions = {}): Promise<Screener>
 }
 
 /** Everything that KeraScreen computes. The work happens in a worker that this owns. */
-export class Screener extends CorvisScreener {
+export class Screener extends PackScreener {
   readonly #bridge: Bridge;
   #networks = 0;
 
-  constructor({ engine = 'auto', assetsUrl, onEngine }: ScreenerOptions) {
+  constructor({ engine = 'auto', assetsUrl, onEngine, packs = {}, onPacks }: ScreenerOptions) {
     if (!ENGINE_CHOICES.includes(engine)) {
       const choices = ENGINE_CHOICES.join(', ');
       throw new Refusal('bad-input', `"${engine}" is not an engine. Use one of: ${choices}.`);
@@ -61,8 +65,9 @@ export class Screener extends CorvisScreener {
     const folder = assetsUrl
       ? new URL(assetsUrl.replace(/\/?$/, '/'), document.baseURI)
       : import.meta.url;
-    const bridge = new Bridge(new URL('worker.js', folder), engine, (name) => onEngine?.(name));
-    super(bridge);
+    const start = { engine, packs: resolvePacks(packs) };
+    const bridge = new Bridge(new URL('worker.js', folder), start, (name) => onEngine?.(name));
+    super(bridge, onPacks);
     this.#bridge = bridge;
   }
 
@@ -131,11 +136,6 @@ export class Screener extends CorvisScreener {
     return this.#bridge.call('summarizeCase', [checkObject(entered, 'case')], options);
   }
 
-  /** The card of the pack that a finding's `evidence` names. */
-  async card(pack: string, options?: CallOptions): Promise<Card> {
-    return this.#bridge.call('card', [pack], options);
-  }
-
   /** Loads any ONNX model that has one float32 input. */
   async loadNetwork(onnx: Blob, options?: CallOptions): Promise<Network> {
     const id = String(++this.#networks);
@@ -157,10 +157,5 @@ export class Screener extends CorvisScreener {
       // If the worker has gone, so has the network.
       destroy: () => void this.#bridge.call('freeNetwork', [id]).catch(() => undefined),
     };
-  }
-
-  /** Ends the worker and frees all of its memory. Calls in flight reject. */
-  destroy(): void {
-    this.#bridge.destroy();
   }
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../refusal.ts';
 import type { Downloads } from './download.ts';
 import type { Engines } from './engines/choose.ts';
 import type { Modules } from './modules.ts';
-import type { Packs } from './packs.ts';
+import type { Packs } from './packs/library.ts';
 
 /** What the worker lends to each group of calls. */
 export interface Host {

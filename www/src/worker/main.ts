@@ -1,7 +1,7 @@
 /** The worker's entry: it answers the calls in protocol.ts. */
 
 import type { Footage } from '../corvis-protocol.ts';
-import type { EngineChoice, FromWorker, ToWorker } from '../protocol.ts';
+import type { FromWorker, ToWorker } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { corvisCalls } from './corvis/calls.ts';
 import { Downloads } from './download.ts';
@@ -9,7 +9,8 @@ import { Engines } from './engines/choose.ts';
 import type { Handlers, Host } from './host.ts';
 import { Modules } from './modules.ts';
 import { networkCalls } from './networks.ts';
-import { Packs } from './packs.ts';
+import { packCalls } from './packs/calls.ts';
+import { Packs } from './packs/library.ts';
 import { photoCalls } from './photos.ts';
 import { workUpCalls } from './work-up.ts';
 
@@ -28,7 +29,7 @@ function largeBuffersOf(value: unknown): Transferable[] {
   return (result?.footage ?? result)?.frames?.map((it) => it.buffer) ?? [];
 }
 
-function start(choice: EngineChoice): Handlers {
+function start({ engine: choice, packs }: Extract<ToWorker, { type: 'start' }>): Handlers {
   const downloads = new Downloads((progress) => {
     for (const id of inFlight.keys()) post({ type: 'progress', id, progress });
   });
@@ -36,7 +37,7 @@ function start(choice: EngineChoice): Handlers {
   const host: Host = {
     downloads,
     modules,
-    packs: new Packs(downloads, modules),
+    packs: new Packs(downloads, modules, packs),
     engines: new Engines(choice, modules),
     announceEngine: (engine) => post({ type: 'engine', engine }),
     report(signal, progress) {
@@ -49,8 +50,7 @@ function start(choice: EngineChoice): Handlers {
     ...networkCalls(host),
     ...corvisCalls(host),
     ...workUpCalls(host),
-    card: async (_signal, name) =>
-      (await modules.core()).ruleCard(name) ?? (await host.packs.get(name)).card(),
+    ...packCalls(host),
   };
 }
 
@@ -78,7 +78,7 @@ async function answer(handlers: Handlers, { id, name, args }: Call): Promise<voi
 let handlers: Handlers | undefined;
 
 onmessage = ({ data }: MessageEvent<ToWorker>) => {
-  if (data.type === 'start') handlers = start(data.engine);
+  if (data.type === 'start') handlers = start(data);
   else if (data.type === 'cancel') inFlight.get(data.id)?.abort();
   else if (handlers) void answer(handlers, data);
 };

@@ -14,9 +14,10 @@ export function photoCalls(host: Host): Handlers<PhotoCall> {
   // Separate, so that photos are shown while the weights download. Each holds one decoded photo.
   const [decoding, analysing] = [new Queue(), new Queue()];
 
-  const loadModel = once(async () => {
+  // Every lesion pack runs on the built-in one's networks.
+  const loadNetworks = once(async () => {
     const [pack, weights] = await Promise.all([
-      host.packs.get('lesion'),
+      host.packs.builtIn.lesion.open(),
       host.downloads.fetch(backbone),
     ]);
     const runner = await host.engines.load({
@@ -25,11 +26,12 @@ export function photoCalls(host: Host): Handlers<PhotoCall> {
       onEngine: (engine) => host.announceEngine(engine),
     });
     host.announceEngine(runner.engine);
-    return { pack, runner };
+    return runner;
   });
 
   async function analyse(signal: AbortSignal, file: Blob): Promise<PhotoResult> {
-    const [{ pack, runner }, core] = await Promise.all([loadModel(), host.modules.core()]);
+    const [runner, core] = await Promise.all([loadNetworks(), host.modules.core()]);
+    const pack = await host.packs.inUse('lesion');
     let analysis = new core.PhotoAnalysis(pack, await decode(host, signal, file));
     let finding = analysis.finding();
     while (!finding) {
@@ -48,7 +50,11 @@ export function photoCalls(host: Host): Handlers<PhotoCall> {
   }
 
   return {
-    preparePhotos: async () => (await loadModel()).runner.engine,
+    async preparePhotos() {
+      // A pack that does not open is reported with each photo, and the engine is ready for the next.
+      host.packs.inUse('lesion').catch(() => undefined);
+      return (await loadNetworks()).engine;
+    },
 
     analyzePhoto: (signal, file) => analysing.run(() => analyse(signal, file)),
 

@@ -14,6 +14,7 @@ pub enum Destination {
     Photo,
     CorvisExam,
     CorvisTable,
+    Pack,
 }
 
 /// Files that get one answer together.
@@ -48,6 +49,9 @@ pub fn route(files: &[(String, Kind)]) -> Vec<Routed> {
                 Destination::CorvisExam
             }
             Kind::Avi | Kind::Movie | Kind::Zip => Destination::CorvisExam,
+            Kind::Pack => Destination::Pack,
+            // So that a damaged pack is refused as a pack.
+            Kind::Other | Kind::Table if name.ends_with(".kspack") => Destination::Pack,
             Kind::Table => Destination::CorvisTable,
             Kind::Picture { .. } | Kind::Other => Destination::Photo,
         };

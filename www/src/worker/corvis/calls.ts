@@ -1,9 +1,10 @@
 /** The calls on Corvis ST exams. They move frames and values to Rust, and need no engine. */
 
-import type { Frame } from '../../../generated/core.js';
+import type { Frame, KeratoconusModels } from '../../../generated/core.js';
 import type { CorvisCalls, Footage } from '../../corvis-protocol.ts';
 import { type Handlers, type Host, readFile } from '../host.ts';
-import { once, Queue } from '../tasks.ts';
+import { perPack } from '../packs/per-pack.ts';
+import { Queue } from '../tasks.ts';
 import { framesOf, namesOf } from './frames.ts';
 
 /** Frames past this are measured, but not kept for playing. */
@@ -14,14 +15,19 @@ export function corvisCalls(host: Host): Handlers<keyof CorvisCalls> {
   const [measuring, showing] = [new Queue(), new Queue()];
   const { core: loadCore } = host.modules;
 
-  const loadModels = once(async () => {
-    const [core, paper, extended] = await Promise.all([
-      loadCore(),
-      host.packs.get('keratoconus'),
-      host.packs.get('keratoconus-extended'),
+  const modelsOf = perPack((paper) =>
+    Promise.resolve(
+      perPack(async (extended) => new (await loadCore()).KeratoconusModels(paper, extended)),
+    ),
+  );
+
+  async function loadModels(): Promise<KeratoconusModels> {
+    const [paper, extended] = await Promise.all([
+      host.packs.inUse('keratoconus'),
+      host.packs.inUse('keratoconus-extended'),
     ]);
-    return new core.KeratoconusModels(paper, extended);
-  });
+    return (await modelsOf(paper))(extended);
+  }
 
   return {
     routeFiles: async (_signal, files) => (await loadCore()).routeFiles(namesOf(files), files),

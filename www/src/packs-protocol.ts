@@ -1,0 +1,48 @@
+/** The calls on the collection of packs. */
+
+import type { Card, PackInfo, PackRole, Refusal } from '../generated/core.js';
+
+export const PACK_ROLES = [
+  'lesion',
+  'cause',
+  'follow-up',
+  'signs',
+  'keratoconus',
+  'keratoconus-extended',
+] as const satisfies PackRole[];
+
+/** Packs that a site or a page supplies: each an address, or the file itself. */
+export type NamedPacks = Partial<Record<PackRole, string | Blob>>;
+
+export interface ListedPack {
+  /** What its findings give as `evidence.pack`. */
+  id: string;
+  role: PackRole;
+  title: string;
+  /** `site` is named in the site's config file, and `page` by this screener's `packs` option. */
+  origin: 'built-in' | 'installed' | 'site' | 'page';
+  inUse: boolean;
+  /** Missing for a published rule, which has no file, and where there is a `problem`. */
+  info?: PackInfo;
+  /** Why it does not open. */
+  problem?: Refusal;
+  /** In milliseconds since 1970. */
+  installedAt?: number;
+}
+
+export interface PackList {
+  packs: ListedPack[];
+  /** Why the installed packs, or the site's, could not be listed. */
+  problems: Refusal[];
+}
+
+export interface PackCalls {
+  installPack(file: Blob): PackInfo;
+  listPacks(): PackList;
+  packInUse(role: PackRole): PackInfo | null;
+  choosePack(role: PackRole, id: string | null): undefined;
+  exportPack(id: string): Blob;
+  /** Gives the pack's role if it was the chosen one. */
+  removePack(id: string): PackRole | undefined;
+  card(id: string): Card;
+}
