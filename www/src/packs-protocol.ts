@@ -2,14 +2,14 @@
 
 import type { Card, PackInfo, PackRole, Refusal } from '../generated/core.js';
 
-export const PACK_ROLES = [
-  'lesion',
-  'cause',
-  'follow-up',
-  'signs',
-  'keratoconus',
-  'keratoconus-extended',
-] as const satisfies PackRole[];
+export const TASKS = ['lesion', 'cause', 'follow-up', 'signs', 'keratoconus'] as const;
+export type Task = (typeof TASKS)[number];
+
+export const PACK_ROLES = [...TASKS, 'keratoconus-extended'] as const satisfies PackRole[];
+
+export function taskOf(role: PackRole): Task {
+  return role === 'keratoconus-extended' ? 'keratoconus' : role;
+}
 
 /** Packs that a site or a page supplies: each an address, or the file itself. */
 export type NamedPacks = Partial<Record<PackRole, string | Blob>>;

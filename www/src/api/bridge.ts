@@ -1,10 +1,4 @@
-import type {
-  Calls,
-  EngineName,
-  FromWorker,
-  Progress,
-  ToWorker,
-} from '../protocol.ts';
+import type { Calls, EngineName, FromWorker, Progress, ToWorker } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 
 export interface CallOptions {

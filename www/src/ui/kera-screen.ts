@@ -66,7 +66,12 @@ export class KeraScreen extends LitElement {
     if (!this.isConnected) return;
     if (this.session && !changed.has('engine') && !changed.has('assetsUrl')) return;
     const previous = this.session;
-    this.session = new Session(this.engine, this.assetsUrl, () => this.requestUpdate());
+    this.session = new Session(
+      this.engine,
+      this.assetsUrl,
+      () => this.requestUpdate(),
+      (role) => this.#workspace.redo(role),
+    );
     this.#workspace.use(this.session.screener);
     previous?.close();
   }
@@ -151,10 +156,13 @@ export class KeraScreen extends LitElement {
         const sentTo = (to: Destination): typeof groups => groups.filter((it) => it.to === to);
         this.#workspace.corvis.add(sentTo('corvis-exam'), sentTo('corvis-table'));
         this.#takePhotos(sentTo('photo').flatMap((it) => it.files));
+        const packs = sentTo('pack').flatMap((it) => it.files);
+        if (packs.length > 0) void this.session?.shelf.install(packs);
         // A tab that the user chose in the meantime stays, as do the tabs that use photos.
         if (groups.length === 0 || choices !== this.#choices) return;
-        if (2 * sentTo('photo').length <= groups.length) this.page = 'keratoconus';
-        else if (this.page === 'keratoconus') this.page = 'photo';
+        if (packs.length > 0) this.page = 'models';
+        else if (2 * sentTo('photo').length <= groups.length) this.page = 'keratoconus';
+        else if (['keratoconus', 'models'].includes(this.page)) this.page = 'photo';
       });
   }
 

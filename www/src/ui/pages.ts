@@ -8,12 +8,14 @@ import type { Session } from './session.ts';
 import type { Workspace } from './workspace.ts';
 
 /** In the order of their tabs. */
-export const PAGES = ['photo', 'work-up', 'follow-up', 'keratoconus'] as const;
+export const PAGES = ['photo', 'work-up', 'follow-up', 'keratoconus', 'models'] as const;
 
 export type PageName = (typeof PAGES)[number];
 
 /** The pages that are fetched when first opened, each as `<kera-screen-NAME>`. */
-const LAZY_PAGES: Partial<Record<PageName, () => Promise<{ default: typeof Page }>>> = {};
+const LAZY_PAGES: Partial<Record<PageName, () => Promise<{ default: typeof Page }>>> = {
+  models: () => import('./models/models-page.ts'),
+};
 
 export function tabs(
   text: Messages,

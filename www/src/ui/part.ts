@@ -10,6 +10,7 @@ export interface PartEvents {
   'choose-files': undefined;
   'show-card': string;
   'open-page': PageName;
+  'cause-example': 'cause' | 'follow-up';
 }
 
 export type PartEvent<Name extends keyof PartEvents> = CustomEvent<PartEvents[Name]>;

@@ -1,6 +1,8 @@
+import type { PackRole } from '../../generated/core.js';
 import { createScreener, type Screener } from '../api/screener.ts';
 import type { EngineChoice, EngineName, Progress } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
+import { PackShelf } from './models/pack-shelf.ts';
 
 export type ModelState =
   | { phase: 'loading'; progress?: Progress }
@@ -11,15 +13,27 @@ export type ModelState =
 export class Session {
   model: ModelState = { phase: 'loading' };
   readonly screener: Promise<Screener>;
+  readonly shelf: PackShelf;
   readonly #onChange: () => void;
 
-  constructor(engine: EngineChoice, assetsUrl: string | undefined, onChange: () => void) {
+  constructor(
+    engine: EngineChoice,
+    assetsUrl: string | undefined,
+    onChange: () => void,
+    onPackInUse: (role: PackRole) => void,
+  ) {
     this.#onChange = onChange;
     this.screener = createScreener({
       engine,
       assetsUrl,
       onEngine: (running) => this.#set({ phase: 'ready', engine: running }),
+      onPacks: (role) => {
+        this.shelf.revision++;
+        if (role) onPackInUse(role);
+        onChange();
+      },
     });
+    this.shelf = new PackShelf(this.screener, onChange);
     void this.prepare();
   }
 

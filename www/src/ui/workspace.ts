@@ -1,4 +1,6 @@
+import type { PackRole } from '../../generated/core.js';
 import type { Screener } from '../api/screener.ts';
+import { taskOf } from '../packs-protocol.ts';
 import { CorvisList } from './corvis/corvis-list.ts';
 import { PhotoList } from './photo/photo-list.ts';
 import { CaseFile } from './work-up/case-file.ts';
@@ -22,6 +24,13 @@ export class Workspace {
 
   use(screener: Promise<Screener>): void {
     for (const part of [this.photos, this.case, this.corvis]) part.use(screener);
+  }
+
+  /** Clears and redoes the findings that came from the pack that had this role. */
+  redo(role: PackRole): void {
+    if (taskOf(role) === 'keratoconus') this.corvis.redo();
+    else this.case.redo(role);
+    if (role === 'lesion') this.photos.redo();
   }
 
   clear(): void {

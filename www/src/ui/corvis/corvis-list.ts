@@ -42,6 +42,8 @@ export interface CorvisState {
   /** Why there is no worklist or no example. */
   failure?: Refusal;
   selected?: number;
+  /** Changes with the packs in use. */
+  packs?: symbol;
 }
 
 /** The exams and tables in hand, and the work of assessing them. */
@@ -61,6 +63,16 @@ export class CorvisList {
     this.screener = screener;
     for (const exam of this.state.exams) if (!exam.outcome) this.measure(exam);
     for (const sheet of this.state.sheets) if (!sheet.outcome) this.#classify(sheet);
+    if (this.state.exams.length > 0) this.#list();
+  }
+
+  /** The measurements stand, and every verdict is worked out again. */
+  redo(): void {
+    const sheets = this.state.sheets.map((it) => ({ ...it, outcome: undefined }));
+    this.#set({ sheets, listing: undefined, packs: Symbol() });
+    for (const sheet of sheets) this.#classify(sheet);
+    for (const exam of this.state.exams)
+      if (exam.outcome instanceof Refusal && exam.outcome.code === 'bad-pack') this.measure(exam);
     if (this.state.exams.length > 0) this.#list();
   }
 

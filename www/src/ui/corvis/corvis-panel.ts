@@ -29,7 +29,7 @@ export class CorvisPanel extends Part {
           : nothing
       }
       ${exams.length + sheets.length === 0 ? this.#invitation() : this.#results()}
-      ${keyed(this.clearings, html`<kera-screen-typed .list=${this.list}></kera-screen-typed>`)}
+      ${keyed(this.clearings, html`<kera-screen-typed .list=${this.list} .packs=${this.state.packs}></kera-screen-typed>`)}
     `;
   }
 

@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 
@@ -23,6 +23,7 @@ const FURTHER_FIELDS: Field[] = [
 /** A verdict from values that the device printed. */
 export class TypedValues extends Part {
   @property({ attribute: false }) list!: CorvisList;
+  @property({ attribute: false }) packs: symbol | undefined;
   @state() private outcome: Keratoconus | Refusal | undefined;
   /** Counts the eyes entered, so that each starts with an empty history. */
   @state() private eye = 0;
@@ -38,6 +39,12 @@ export class TypedValues extends Part {
       (this.form.elements.namedItem(field) as HTMLInputElement).value = String(value);
     this.details.open = true;
     this.form.querySelector('input')?.focus();
+    this.#assess();
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (!changed.has('packs') || !this.outcome) return;
+    this.#withdraw();
     this.#assess();
   }
 

@@ -38,6 +38,10 @@ export class PhotoList {
   /** Analyses every photo again, so that all findings come from the engine now chosen. */
   use(screener: Promise<Screener>): void {
     this.#screener = screener;
+    this.redo();
+  }
+
+  redo(): void {
     for (const photo of this.photos) this.analyse(photo);
   }
 

@@ -2,6 +2,7 @@ import { unsafeCSS } from 'lit';
 
 import base from './base.css?inline';
 import caseSummary from './case-summary.css?inline';
+import cause from './cause.css?inline';
 import corvis from './corvis.css?inline';
 import corvisFigures from './corvis-figures.css?inline';
 import dialog from './dialog.css?inline';
@@ -22,6 +23,7 @@ export const styles = [
   workUp,
   caseSummary,
   followUp,
+  cause,
   corvis,
   corvisFigures,
 ].map((sheet) => unsafeCSS(sheet));

@@ -1,4 +1,4 @@
-import type { Case, CaseSummary, ItemCorrection } from '../../../generated/core.js';
+import type { Case, CaseSummary, ItemCorrection, PackRole } from '../../../generated/core.js';
 import type { Screener } from '../../api/screener.ts';
 import { Refusal } from '../../refusal.ts';
 import { type Photo, PhotoList } from '../photo/photo-list.ts';
@@ -70,6 +70,12 @@ export class CaseFile {
   use(screener: Promise<Screener>): void {
     this.#screener = screener;
     for (const visit of this.visits) visit.use(screener);
+    this.retry();
+  }
+
+  redo(role: PackRole): void {
+    if (role === 'lesion') for (const visit of this.visits) visit.redo();
+    this.summary = undefined;
     this.retry();
   }
 

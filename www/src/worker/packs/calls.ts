@@ -22,7 +22,13 @@ export function packCalls({ packs, modules }: Host): Handlers<keyof PackCalls> {
     const { origin, key } = source;
     // Whatever keeps the site's packs from being known is among the list's own problems.
     const used = await packs.sourceInUse(role).catch(() => undefined);
-    const listed = { id: key, role, title, origin, inUse: used?.origin === origin && used.key === key };
+    const listed = {
+      id: key,
+      role,
+      title,
+      origin,
+      inUse: used?.origin === origin && used.key === key,
+    };
     try {
       const info = (await source.open()).info();
       return { ...listed, id: info.evidence.pack, title: info.title, info };

@@ -1,4 +1,6 @@
+import { cause } from './cause.ts';
 import { corvis } from './corvis.ts';
+import { models } from './models.ts';
 import { photo } from './photo.ts';
 import { shell } from './shell.ts';
 import { workUp } from './work-up.ts';
@@ -6,6 +8,8 @@ import { workUp } from './work-up.ts';
 export default {
   ...shell,
   ...photo,
+  cause,
   corvis,
+  models,
   workUp,
 };

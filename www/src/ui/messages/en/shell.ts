@@ -21,6 +21,7 @@ export const shell = {
     'work-up': 'Work-up',
     'follow-up': 'Follow-up',
     keratoconus: 'Keratoconus',
+    models: 'Models',
   } satisfies Record<PageName, string>,
   pageFailed: 'This page could not be loaded. Check the connection and try again.',
   language: 'Language',
