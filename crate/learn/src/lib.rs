@@ -7,6 +7,7 @@
 pub mod augment;
 pub mod calibration;
 pub mod cell_head;
+pub mod evaluation;
 pub mod keratoconus;
 pub mod known_inputs;
 pub mod lesion;

@@ -37,7 +37,7 @@ impl Random {
     }
 
     /// Drawn as `u32`, because draws of `usize` differ between wasm and a 64-bit machine.
-    fn below(&mut self, len: usize) -> usize {
+    pub fn below(&mut self, len: usize) -> usize {
         self.0.u32(..len as u32) as usize
     }
 }

@@ -36,23 +36,81 @@ pub fn auc(rows: &[Scored]) -> Option<f64> {
 /// The AUC with a percentile bootstrap interval. Each unit, such as a patient's photos, is
 /// resampled whole.
 pub fn auc_estimate(units: &[Vec<Scored>], seed: u64) -> Option<Estimate> {
-    let value = auc(&units.concat())?;
-    let units: Vec<&[Scored]> = units.iter().map(Vec::as_slice).collect();
+    let rows = (units.iter().enumerate())
+        .flat_map(|(unit, rows)| rows.iter().map(move |&row| (unit, row)));
+    let resampled = bootstrap(&[Ranking::new(rows)], units.len(), seed).pop()?;
+    Estimate::around(auc(&units.concat())?, &resampled)
+}
+
+impl Estimate {
+    /// With the percentile interval of its resampled values.
+    pub fn around(value: f64, resampled: &[f64]) -> Option<Self> {
+        Some(Self {
+            value,
+            low: quantile(resampled, 0.025)?,
+            high: quantile(resampled, 0.975)?,
+        })
+    }
+}
+
+/// Scores sorted once, so that each resampled AUC takes a single pass.
+pub struct Ranking {
+    /// Each one's unit, from the lowest score up.
+    negatives: Vec<u32>,
+    /// Each one's unit, and how many negatives score lower and no higher.
+    positives: Vec<[u32; 3]>,
+}
+
+impl Ranking {
+    /// Each row comes with its unit, counted from 0.
+    pub fn new(rows: impl Iterator<Item = (usize, Scored)>) -> Self {
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort_unstable_by(|a, b| a.1.0.total_cmp(&b.1.0));
+        let (mut negatives, mut positives) = (Vec::new(), Vec::new());
+        for tied in rows.chunk_by(|a, b| a.1.0 == b.1.0) {
+            let units =
+                |side: bool| (tied.iter().filter(move |it| it.1.1 == side)).map(|it| it.0 as u32);
+            let lower = negatives.len() as u32;
+            negatives.extend(units(false));
+            positives.extend(units(true).map(|unit| [unit, lower, negatives.len() as u32]));
+        }
+        Self {
+            negatives,
+            positives,
+        }
+    }
+
+    /// The AUC when each unit counts as often as it was drawn.
+    pub fn auc(&self, draws: &[u32]) -> Option<f64> {
+        let (mut negatives, mut positives, mut half_wins) = (0, 0, 0);
+        let mut below = vec![0; self.negatives.len() + 1];
+        for (sum, &unit) in below[1..].iter_mut().zip(&self.negatives) {
+            negatives += draws[unit as usize];
+            *sum = negatives;
+        }
+        for &[unit, lower, no_higher] in &self.positives {
+            let count = draws[unit as usize];
+            positives += count;
+            half_wins +=
+                u64::from(count) * u64::from(below[lower as usize] + below[no_higher as usize]);
+        }
+        let pairs = f64::from(positives) * f64::from(negatives);
+        (pairs > 0.0).then(|| half_wins as f64 / 2.0 / pairs)
+    }
+}
+
+/// Each ranking's AUCs over resamples of whole units. A resample that lacks a side is skipped.
+pub fn bootstrap(rankings: &[Ranking], units: usize, seed: u64) -> Vec<Vec<f64>> {
     let mut random = Random::new(seed, 0);
-    let resampled = (0..BOOTSTRAP_ROUNDS).filter_map(|_| {
-        let rows: Vec<_> = units
-            .iter()
-            .flat_map(|_| random.pick(&units))
-            .copied()
-            .collect();
-        auc(&rows)
-    });
-    let resampled: Vec<f64> = resampled.collect();
-    Some(Estimate {
-        value,
-        low: quantile(&resampled, 0.025)?,
-        high: quantile(&resampled, 0.975)?,
-    })
+    let mut resampled = vec![Vec::new(); rankings.len()];
+    for _ in 0..BOOTSTRAP_ROUNDS {
+        let mut draws = vec![0; units];
+        (0..units).for_each(|_| draws[random.below(units)] += 1);
+        for (ranking, aucs) in rankings.iter().zip(&mut resampled) {
+            aucs.extend(ranking.auc(&draws));
+        }
+    }
+    resampled
 }
 
 /// A proportion with its Wilson score interval.

@@ -20,6 +20,7 @@ pub fn section(heading: &str, paragraphs: &[String], table: Option<Table>) -> Se
         heading: heading.into(),
         paragraphs: paragraphs.to_vec(),
         table,
+        figures: Vec::new(),
     }
 }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::figure::Figure;
+
 /// The one line that goes with every finding, and the pack whose card says more.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -36,6 +38,8 @@ pub struct Section {
     pub heading: String,
     pub paragraphs: Vec<String>,
     pub table: Option<Table>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<Figure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,12 +50,18 @@ pub struct Table {
 }
 
 impl Card {
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.sections.iter().flat_map(|it| &it.figures)
+    }
+
     pub fn to_markdown(&self) -> String {
         let mut blocks = vec![format!("# {}", self.title), self.summary.clone()];
         for section in &self.sections {
             blocks.push(format!("## {}", section.heading));
             blocks.extend(section.paragraphs.iter().cloned());
             blocks.extend(section.table.as_ref().map(Table::to_markdown));
+            let counts = section.figures.iter().filter_map(Figure::to_table);
+            blocks.extend(counts.map(|it| it.to_markdown()));
         }
         blocks.join("\n\n") + "\n"
     }
@@ -86,6 +96,7 @@ mod tests {
                     columns: vec!["Site".into(), "Photos".into()],
                     rows: vec![vec!["north|south".into(), "12".into()]],
                 }),
+                figures: Vec::new(),
             }],
         };
         assert_eq!(

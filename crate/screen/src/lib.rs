@@ -4,6 +4,7 @@
 pub mod card;
 pub mod corvis;
 pub mod exam;
+pub mod figure;
 pub mod follow_up;
 pub mod library;
 pub mod medication;

@@ -111,5 +111,6 @@ fn section(heading: &str, paragraphs: &[&str]) -> Section {
         heading: heading.into(),
         paragraphs,
         table: None,
+        figures: Vec::new(),
     }
 }
