@@ -3,7 +3,16 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['target', 'www/dist', 'www/generated', 'test-results', 'eslint.config.js'] },
+  {
+    ignores: [
+      'target',
+      'www/dist',
+      'www/generated',
+      'www/package',
+      'test-results',
+      'eslint.config.js',
+    ],
+  },
   js.configs.recommended,
   typescript.configs.strictTypeChecked,
   {

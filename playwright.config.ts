@@ -8,10 +8,14 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
+    // A service worker hides requests from `route`. The tests that are about it allow it.
+    serviceWorkers: 'block',
     launchOptions: {
       executablePath: process.env.CHROMIUM || undefined,
       args: [
         '--enable-unsafe-webgpu',
+        // Pages at these names are on this machine, but are no secure context.
+        '--host-resolver-rules=MAP *.test 127.0.0.1',
         '--use-fake-device-for-media-stream',
         ...(process.env.BROWSER_FLAGS?.split(' ') ?? []),
       ],

@@ -86,7 +86,10 @@ test('a calibration is stored without patient data, and can be forgotten', async
   await exam(page).getByLabel('CCT').fill(printed);
   await exam(page).getByRole('button', { name: 'Add to the calibration' }).click();
   await expect(cct).toHaveText(`${printed} µm`);
-  const stored = await page.evaluate(() => localStorage.getItem('kerascreen:corvis-calibration'));
+  const stored = await page.evaluate(
+    (key) => localStorage.getItem(key),
+    `kerascreen:${SITE}:corvis-calibration`,
+  );
   expect(Object.keys(JSON.parse(stored!) as object)).toEqual([
     'version',
     'exams',

@@ -106,7 +106,7 @@ test('no other model answers for a stored pack that no longer opens', async ({ h
   await first.install(copy('A'));
   const id = await first.answering();
   await host.evaluate(async (id) => {
-    const opening = indexedDB.open('kerascreen-packs');
+    const opening = indexedDB.open('kerascreen:/clinic/kerascreen/:packs');
     await new Promise((done) => (opening.onsuccess = done));
     const change = opening.result.transaction('files', 'readwrite');
     change.objectStore('files').put(new ArrayBuffer(64), id);

@@ -161,7 +161,7 @@ test('only the local share outlasts the page, and blocked storage is survived', 
   await prescription(page).fill(PRESCRIPTION);
   await setShare('20');
   expect(await page.evaluate(() => Object.entries(localStorage))).toEqual([
-    ['kerascreen:local-fungal-share', '{"version":1,"percent":20}'],
+    [`kerascreen:${SITE}:local-fungal-share`, '{"version":1,"percent":20}'],
   ]);
   await open(page);
   await expect(summary(page)).toContainText('At your 20% fungal share');

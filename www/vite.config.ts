@@ -1,27 +1,21 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig } from 'vite';
 
-/** `import asset from './file?asset'` gives its URL and size, so downloads can show progress. */
-function sizedAssets(): Plugin {
-  const suffix = '?asset';
-  return {
-    name: 'sized-assets',
-    enforce: 'pre',
-    load(id) {
-      if (!id.endsWith(suffix)) return null;
-      const path = id.slice(0, -suffix.length);
-      return `import url from ${JSON.stringify(`${path}?url`)};
-        export default { url, size: ${statSync(path).size} };`;
-    },
-  };
-}
+import { describedAssets } from './build/assets.ts';
+import { bundlerEntry } from './build/bundler-entry.ts';
+import { privateLit } from './build/private-lit.ts';
+import { release } from './build/release.ts';
 
 const source = (path: string): string => join(import.meta.dirname, path);
 
 export default defineConfig({
   base: './',
-  plugins: [sizedAssets()],
+  plugins: [
+    describedAssets(),
+    privateLit(),
+    release(source('src/worker/service-worker.ts')),
+    bundlerEntry(source('package')),
+  ],
   build: {
     target: 'es2022',
     // Older targets would have light-dark() and nesting rewritten, which fails in a shadow root.

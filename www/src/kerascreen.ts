@@ -16,6 +16,8 @@ export type {
   SignsFinding,
 } from '../generated/core.js';
 export type { CallOptions } from './api/bridge.ts';
+export type { Diagnostics } from './api/diagnostics.ts';
+export { useBundledFiles } from './api/worker-files.ts';
 export { createScreener } from './api/screener.ts';
 export type { Network, Preview, Screener, ScreenerOptions } from './api/screener.ts';
 export type { History, Keratoconus, Parameters, Scale } from '../generated/core.js';

@@ -34,7 +34,7 @@ export interface Calls extends CorvisCalls, PackCalls, WorkUpCalls {
 }
 
 export type ToWorker =
-  | { type: 'start'; engine: EngineChoice; packs: NamedPacks }
+  | { type: 'start'; engine: EngineChoice; packs: NamedPacks; moved?: Record<string, string> }
   | { type: 'call'; id: number; name: keyof Calls; args: unknown[] }
   | { type: 'cancel'; id: number };
 

@@ -1,5 +1,6 @@
 import type { Calls, EngineName, FromWorker, Progress, ToWorker } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
+import { Logbook } from './diagnostics.ts';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -10,13 +11,15 @@ export interface CallOptions {
 type Start = Omit<Extract<ToWorker, { type: 'start' }>, 'type'>;
 
 interface Pending extends CallOptions {
-  message: ToWorker;
+  message: Extract<ToWorker, { type: 'call' }>;
+  startedAt: number;
   resolve(value: unknown): void;
   reject(reason: unknown): void;
 }
 
 /** Calls the worker, which it starts when first needed and again after a crash. */
 export class Bridge {
+  readonly logbook: Logbook;
   readonly #script: URL;
   readonly #start: Start;
   readonly #onEngine: (engine: EngineName) => void;
@@ -26,6 +29,7 @@ export class Bridge {
   #destroyed = false;
 
   constructor(script: URL, start: Start, onEngine: (engine: EngineName) => void) {
+    this.logbook = new Logbook(start.engine);
     this.#script = script;
     this.#start = start;
     this.#onEngine = onEngine;
@@ -48,7 +52,13 @@ export class Bridge {
     try {
       return await new Promise((resolve, reject) => {
         const message: ToWorker = { type: 'call', id, name, args };
-        this.#pending.set(id, { message, resolve, reject, onProgress });
+        this.#pending.set(id, {
+          message,
+          startedAt: performance.now(),
+          resolve,
+          reject,
+          onProgress,
+        });
         this.#worker().postMessage(message);
       });
     } finally {
@@ -82,6 +92,7 @@ export class Bridge {
 
   #receive(message: FromWorker): void {
     if (message.type === 'engine') {
+      this.logbook.engine.running = message.engine;
       this.#onEngine(message.engine);
       return;
     }
@@ -92,11 +103,15 @@ export class Bridge {
     }
     this.#pending.delete(message.id);
     if (message.type === 'result') {
+      if (pending)
+        this.logbook.answered(pending.message.name, performance.now() - pending.startedAt);
       pending?.resolve(message.value);
       return;
     }
+    if (pending) this.logbook.refused(pending.message.name);
     pending?.reject(new Refusal(message.code, message.message));
     if (message.crashed) {
+      this.logbook.engine.restarts++;
       // One bad file must not cost the others their answers.
       this.#stop();
       for (const other of this.#pending.values()) this.#worker().postMessage(other.message);

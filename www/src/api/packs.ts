@@ -1,16 +1,17 @@
 import type { Card, PackInfo, PackRole } from '../../generated/core.js';
 import { type NamedPacks, PACK_ROLES, type PackList } from '../packs-protocol.ts';
 import { Refusal } from '../refusal.ts';
+import { storageName } from '../site.ts';
 import { checkBlob, checkObject } from './arguments.ts';
 import type { Bridge, CallOptions } from './bridge.ts';
 import { CorvisScreener } from './corvis.ts';
 
-const CHANNEL = 'kerascreen:packs';
+const CHANNEL = storageName('packs');
 
 /** `role` is given where the pack in use for it may have changed, and not only the list. */
 export type PacksListener = (role: PackRole | undefined) => void;
 
-/** The part of a screener that keeps the packs. All screeners of an origin share them. */
+/** The part of a screener that keeps the packs. All screeners of one copy of the site share them. */
 export class PackScreener extends CorvisScreener {
   readonly #bridge: Bridge;
   readonly #onPacks: PacksListener | undefined;

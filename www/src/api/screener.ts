@@ -18,7 +18,9 @@ import { Refusal } from '../refusal.ts';
 import type { FollowUpInput } from '../work-up-protocol.ts';
 import { checkBlob, checkObject, checkText } from './arguments.ts';
 import { Bridge, type CallOptions } from './bridge.ts';
+import type { Diagnostics } from './diagnostics.ts';
 import { PackScreener, type PacksListener, resolvePacks } from './packs.ts';
+import { workerFiles } from './worker-files.ts';
 
 export interface ScreenerOptions {
   engine?: EngineChoice;
@@ -62,11 +64,9 @@ export class Screener extends PackScreener {
       const choices = ENGINE_CHOICES.join(', ');
       throw new Refusal('bad-input', `"${engine}" is not an engine. Use one of: ${choices}.`);
     }
-    const folder = assetsUrl
-      ? new URL(assetsUrl.replace(/\/?$/, '/'), document.baseURI)
-      : import.meta.url;
-    const start = { engine, packs: resolvePacks(packs) };
-    const bridge = new Bridge(new URL('worker.js', folder), start, (name) => onEngine?.(name));
+    const { script, moved } = workerFiles(assetsUrl);
+    const start = { engine, packs: resolvePacks(packs), moved };
+    const bridge = new Bridge(script, start, (name) => onEngine?.(name));
     super(bridge, onPacks);
     this.#bridge = bridge;
   }
@@ -134,6 +134,11 @@ export class Screener extends PackScreener {
   /** Every finding on one eye, with what a cornea specialist would want noticed. */
   async summarizeCase(entered: Case, options?: CallOptions): Promise<CaseSummary> {
     return this.#bridge.call('summarizeCase', [checkObject(entered, 'case')], options);
+  }
+
+  /** Versions, the engine, the adapter and timings, for a fault report. No patient data. */
+  diagnostics(): Promise<Diagnostics> {
+    return this.#bridge.logbook.read();
   }
 
   /** Loads any ONNX model that has one float32 input. */

@@ -5,6 +5,7 @@ import { ExamWorklist } from './corvis/exam-worklist.ts';
 import { EyesTable } from './corvis/eyes-table.ts';
 import { TypedValues } from './corvis/typed-values.ts';
 import { define } from './define.ts';
+import { Device } from './device.ts';
 import { FollowUpPanel } from './follow-up/follow-up-panel.ts';
 import { KeraScreen } from './kera-screen.ts';
 import { CameraDialog } from './photo/camera-dialog.ts';
@@ -18,6 +19,7 @@ const ELEMENTS = {
   'kera-screen-camera': CameraDialog,
   'kera-screen-card': CardDialog,
   'kera-screen-corvis': CorvisPanel,
+  'kera-screen-device': Device,
   'kera-screen-eyes': EyesTable,
   'kera-screen-player': ExamPlayer,
   'kera-screen-typed': TypedValues,

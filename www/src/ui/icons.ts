@@ -7,6 +7,7 @@ const SHAPES = {
   eye: svg`<path d="M2 12c2.5-4.3 5.8-6.5 10-6.5s7.5 2.2 10 6.5c-2.5 4.3-5.8 6.5-10 6.5s-7.5-2.2-10-6.5z" /><circle cx="12" cy="12" r="4.2" /><circle cx="12" cy="12" r="1.2" fill="currentColor" />`,
   alert: svg`<path d="M12 3.5 21.5 20h-19z" /><path d="M12 10v4.5M12 17.2v.1" />`,
   question: svg`${ring}<path d="M9.5 9.7a2.5 2.5 0 1 1 3.6 2.2c-.8.4-1.1 1-1.1 1.7M12 16.7v.1" />`,
+  saved: svg`${ring}<path d="M12 7.5v8M8.7 12.4l3.3 3.3 3.3-3.3" />`,
   dash: svg`${ring}<path d="M8 12h8" />`,
   blocked: svg`${ring}<path d="m5.7 18.3 12.6-12.6" />`,
   clock: svg`${ring}<path d="M12 7v5l3 2" />`,

@@ -2,6 +2,7 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult } f
 import { property, query, state } from 'lit/decorators.js';
 
 import type { Destination, Routed } from '../../generated/core.js';
+import type { Offline } from '../offline/offline.ts';
 import type { EngineChoice } from '../protocol.ts';
 import type { CardDialog } from './card-dialog.ts';
 import { engineControl, modelStatus } from './engine-status.ts';
@@ -28,6 +29,8 @@ export class KeraScreen extends LitElement {
 
   /** @internal Where the parts find their messages. */
   readonly wording = new Wording();
+  /** @internal The offline copy, which only the site's own page keeps. */
+  offline: Offline | undefined;
 
   @state() private session: Session | undefined;
   @state() private page: PageName = 'photo';
@@ -120,6 +123,11 @@ export class KeraScreen extends LitElement {
           <p>${icon('lock')} ${text.privacy}</p>
           <p>${text.disclaimer}</p>
           <div class="settings">
+            <kera-screen-device
+              .offline=${this.offline}
+              .session=${session}
+              .hasCase=${() => !this.#workspace.isEmpty}
+            ></kera-screen-device>
             ${session && engineControl(text, this.engine, session.model, (engine) => (this.engine = engine))}
           </div>
         </footer>

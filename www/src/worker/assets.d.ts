@@ -1,5 +1,5 @@
-/** See `sizedAssets` in vite.config.ts. */
+/** See `describedAssets` in www/build/assets.ts. */
 declare module '*?asset' {
-  const asset: import('./download.ts').Asset;
+  const asset: import('../download/asset.ts').Asset;
   export default asset;
 }

@@ -29,10 +29,10 @@ function largeBuffersOf(value: unknown): Transferable[] {
   return (result?.footage ?? result)?.frames?.map((it) => it.buffer) ?? [];
 }
 
-function start({ engine: choice, packs }: Extract<ToWorker, { type: 'start' }>): Handlers {
+function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'start' }>): Handlers {
   const downloads = new Downloads((progress) => {
     for (const id of inFlight.keys()) post({ type: 'progress', id, progress });
-  });
+  }, moved);
   const modules = new Modules(downloads);
   const host: Host = {
     downloads,

@@ -21,8 +21,14 @@ export class Queue {
   }
 }
 
-export function sleep(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+/** Rejects as soon as `signal` is aborted. */
+export async function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+  signal?.throwIfAborted();
+  await new Promise((resolve) => {
+    setTimeout(resolve, milliseconds);
+    signal?.addEventListener('abort', resolve);
+  });
+  signal?.throwIfAborted();
 }
 
 /** A panic in an async Rust function never settles its promise; it surfaces as a global error. */

@@ -5,6 +5,7 @@ import caseSummary from './case-summary.css?inline';
 import cause from './cause.css?inline';
 import corvis from './corvis.css?inline';
 import corvisFigures from './corvis-figures.css?inline';
+import device from './device.css?inline';
 import dialog from './dialog.css?inline';
 import finding from './finding.css?inline';
 import followUp from './follow-up.css?inline';
@@ -17,6 +18,7 @@ export const styles = [
   base,
   shell,
   dialog,
+  device,
   finding,
   photos,
   viewer,

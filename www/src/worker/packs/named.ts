@@ -2,12 +2,13 @@
 
 import { type NamedPacks, PACK_ROLES } from '../../packs-protocol.ts';
 import { Refusal } from '../../refusal.ts';
+import { SITE_FOLDER } from '../../site.ts';
 import { downloadFailed } from '../download.ts';
 
 const CONFIG = 'kerascreen.config.json';
 
 export async function sitePacks(): Promise<NamedPacks> {
-  const url = new URL(CONFIG, import.meta.url);
+  const url = new URL(CONFIG, SITE_FOLDER);
   const response = await fetch(url, { cache: 'no-cache' }).catch(failed);
   // Hosts of single-page apps answer with their home page for a file that they lack.
   if (response.status === 404 || (response.ok && isPage(response))) return {};

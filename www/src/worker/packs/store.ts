@@ -4,8 +4,9 @@ import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 
 import type { PackRole } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
+import { storageName } from '../../site.ts';
 
-const DATABASE = 'kerascreen-packs';
+const DATABASE = storageName('packs');
 const VERSION = 1;
 
 /** Enough to list a pack whose file no longer opens. */

@@ -1,6 +1,7 @@
 import { cause } from './cause.ts';
 import { corvis } from './corvis.ts';
 import { models } from './models.ts';
+import { device } from './device.ts';
 import { photo } from './photo.ts';
 import { shell } from './shell.ts';
 import { workUp } from './work-up.ts';
@@ -11,5 +12,6 @@ export default {
   cause,
   corvis,
   models,
+  device,
   workUp,
 };
