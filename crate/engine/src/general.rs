@@ -61,6 +61,6 @@ impl General {
     }
 }
 
-fn failed(reason: impl ToString) -> EngineError {
+pub(crate) fn failed(reason: impl ToString) -> EngineError {
     EngineError::Run(reason.to_string())
 }

@@ -17,6 +17,8 @@ mod plan;
 pub mod probe;
 #[cfg(feature = "suite")]
 pub mod suite;
+#[cfg(feature = "general")]
+mod text;
 
 pub use cpu::Cpu;
 pub use error::{EngineError, Result};
@@ -24,5 +26,7 @@ pub use error::{EngineError, Result};
 pub use general::General;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, GpuDevice};
-pub use graph::{Cut, Graph};
+pub use graph::{Cut, Graph, LinearEnd};
 pub use plan::Plan;
+#[cfg(feature = "general")]
+pub use text::TextEncoder;

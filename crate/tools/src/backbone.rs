@@ -33,7 +33,11 @@ pub fn write(weights: Option<&Path>, cache: &Path) -> Result<()> {
     let mut model = ModelProto::parse_buf(&fs::read("models/densenet121/graph.onnx")?)?;
     fs::create_dir_all("target/models")?;
 
-    fill(graph_of(&mut model)?, &SafeTensors::deserialize(&weights)?)?;
+    fill(
+        graph_of(&mut model)?,
+        &SafeTensors::deserialize(&weights)?,
+        4,
+    )?;
     fs::write(
         "target/models/densenet121-imagenet.onnx",
         model.write_buf()?,
@@ -44,13 +48,13 @@ pub fn write(weights: Option<&Path>, cache: &Path) -> Result<()> {
     Ok(())
 }
 
-fn graph_of(model: &mut ModelProto) -> Result<&mut GraphProto> {
+pub fn graph_of(model: &mut ModelProto) -> Result<&mut GraphProto> {
     model.graph.as_mut().context("the export holds no graph")
 }
 
-/// Convolution weights are stored as `f16` behind a `Cast`, which halves the download and
+/// Weights of `narrow_rank` are stored as `f16` behind a `Cast`, which halves the download and
 /// leaves a file that any ONNX runtime computes in `f32`.
-fn fill(graph: &mut GraphProto, weights: &SafeTensors) -> Result<()> {
+pub fn fill(graph: &mut GraphProto, weights: &SafeTensors, narrow_rank: usize) -> Result<()> {
     let mut casts = Vec::new();
     for tensor in &mut graph.initializer {
         let name = tensor.name.clone().unwrap_or_default();
@@ -61,7 +65,7 @@ fn fill(graph: &mut GraphProto, weights: &SafeTensors) -> Result<()> {
             "{name} does not fit the graph"
         );
 
-        if tensor.dims.len() == 4 {
+        if tensor.dims.len() == narrow_rank {
             let narrow = |&bytes| f16::from_f32(f32::from_le_bytes(bytes)).to_le_bytes();
             let bytes: Vec<u8> = source
                 .data()

@@ -1,6 +1,7 @@
 //! Steps of `scripts/build` that need a Rust library. Run from the repository's root.
 
 mod backbone;
+mod encoder;
 mod hub;
 
 use std::path::PathBuf;
@@ -11,9 +12,10 @@ use wasm_bindgen_cli_support::Bindgen;
 
 #[derive(Parser)]
 enum Step {
-    /// Fills the weightless DenseNet-121 graph, and writes it to target/models.
+    /// Fills the weightless DenseNet-121 and BERT graphs, and writes them to target/models.
     Backbone {
-        /// A folder that holds model.safetensors. Without it, the file is downloaded.
+        /// A folder that holds the backbone's model.safetensors, and BERT's files in bert-tiny/.
+        /// Without it, they are downloaded.
         #[arg(long, env = "KERASCREEN_WEIGHTS")]
         weights: Option<PathBuf>,
         /// Where downloads are kept.
@@ -26,7 +28,10 @@ enum Step {
 
 fn main() -> Result<()> {
     match Step::parse() {
-        Step::Backbone { weights, cache } => backbone::write(weights.as_deref(), &cache),
+        Step::Backbone { weights, cache } => {
+            backbone::write(weights.as_deref(), &cache)?;
+            encoder::write(weights.as_deref(), &cache)
+        }
         Step::Bindgen { wasm, name } => Bindgen::new()
             .input_path(wasm)
             .out_name(&name)

@@ -1,5 +1,5 @@
 use js_sys::Float32Array;
-use kerascreen_engine::{General, Graph};
+use kerascreen_engine::{self as engine, General, Graph};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Result, tensors_to_js};
@@ -22,4 +22,19 @@ impl RtenNetwork {
 #[wasm_bindgen(js_name = withShapes)]
 pub fn with_shapes(onnx: &[u8]) -> Result<Vec<u8>> {
     Ok(General::to_onnx_with_shapes(&Graph::from_onnx(onnx)?)?)
+}
+
+#[wasm_bindgen]
+pub struct TextEncoder(engine::TextEncoder);
+
+#[wasm_bindgen]
+impl TextEncoder {
+    #[wasm_bindgen(constructor)]
+    pub fn new(onnx: Vec<u8>) -> Result<Self> {
+        Ok(Self(engine::TextEncoder::new(onnx)?))
+    }
+
+    pub fn run(&self, text: &str, pictures: &[f32], rows: usize) -> Result<Vec<f32>> {
+        Ok(self.0.run(text, pictures, rows)?)
+    }
 }

@@ -1,5 +1,6 @@
 //! An ONNX model with one input, in the one form that every engine starts from.
 
+mod classifier;
 mod constant;
 pub(crate) mod proto;
 
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::check_input;
 use crate::{EngineError, Result};
+pub use classifier::LinearEnd;
 pub(crate) use constant::Constant;
 use proto::{NodeExt, value_info};
 
