@@ -54,17 +54,28 @@ pub(crate) fn looks_like_table(head: &[u8]) -> bool {
 
 /// The delimiter that gives the most rows of one width, and how many it gives.
 fn best_delimiter(bytes: &[u8]) -> (u8, usize) {
-    let alike = |delimiter| {
+    let alike = |delimiter, least_cells| {
         let mut widths = BTreeMap::new();
         for row in split(bytes, delimiter)
             .take(SAMPLED_ROWS)
-            .filter(|it| it.cells.len() > 2)
+            .filter(|it| it.cells.len() >= least_cells)
         {
             *widths.entry(row.cells.len()).or_insert(0) += 1;
         }
-        (delimiter, widths.into_values().max().unwrap_or(0))
+        widths.into_values().max().unwrap_or(0)
     };
-    (DELIMITERS.map(alike).into_iter().max_by_key(|it| it.1)).expect("there are delimiters")
+    // Two cells may be a decimal comma or plain prose, so they count only where nothing gives more.
+    let rank = |delimiter| {
+        let wide = alike(delimiter, 3);
+        (
+            delimiter,
+            wide,
+            if wide < 2 { alike(delimiter, 2) } else { 0 },
+        )
+    };
+    let best = (DELIMITERS.map(rank).into_iter())
+        .max_by_key(|&(_, wide, narrow)| (wide >= 2, narrow.max(wide)));
+    best.map(|it| (it.0, it.1)).expect("there are delimiters")
 }
 
 fn split(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = Row> {

@@ -2,6 +2,7 @@
 //! behind each finding. Nothing here does I/O or runs a network.
 
 pub mod card;
+pub mod cause;
 pub mod corvis;
 pub mod exam;
 pub mod figure;

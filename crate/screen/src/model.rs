@@ -24,6 +24,75 @@ pub fn pool_odds(logits: &[f32], weights: &[f32]) -> f32 {
     peak + (odds / weights.iter().sum::<f32>()).ln()
 }
 
+/// Each channel's weighted mean over the cells.
+pub fn pool(features: &[f32], weights: &[f32]) -> Vec<f32> {
+    let total: f32 = weights.iter().sum();
+    (features.chunks_exact(weights.len()))
+        .map(|channel| dot(channel, weights) / total)
+        .collect()
+}
+
+/// Summed in separate lanes, which lets the compiler use vector instructions.
+pub fn dot(first: &[f32], second: &[f32]) -> f32 {
+    const LANES: usize = 16;
+    let ((first, first_rest), (second, second_rest)) =
+        (first.as_chunks::<LANES>(), second.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in first.iter().zip(second) {
+        for lane in 0..LANES {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    let rest = first_rest.iter().zip(second_rest).map(|(a, b)| a * b);
+    lanes.into_iter().chain(rest).sum()
+}
+
+pub fn softmax(logits: &[f32]) -> Vec<f32> {
+    let peak = logits.iter().copied().fold(f32::MIN, f32::max);
+    let mut odds: Vec<f32> = logits.iter().map(|it| (it - peak).exp()).collect();
+    let total: f32 = odds.iter().sum();
+    odds.iter_mut().for_each(|it| *it /= total);
+    odds
+}
+
+/// A logit for each class from a row of features.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinearHead {
+    /// By class, then by feature.
+    pub weights: Vec<Vec<f32>>,
+    pub biases: Vec<f32>,
+}
+
+impl LinearHead {
+    pub fn logits(&self, row: &[f32]) -> Vec<f32> {
+        (self.weights.iter().zip(&self.biases))
+            .map(|(weights, bias)| dot(weights, row) + bias)
+            .collect()
+    }
+
+    /// By class, the logit of each cell of a feature map. Pooled, they are [`Self::logits`] of the
+    /// pooled features.
+    pub fn cell_logits(&self, features: &[f32], cells: usize) -> Vec<Vec<f32>> {
+        (self.weights.iter().zip(&self.biases))
+            .map(|(weights, &bias)| weigh_cells(weights, bias, features, cells))
+            .collect()
+    }
+
+    pub fn is_sound(&self, classes: usize, width: usize) -> bool {
+        holds(&self.biases, classes)
+            && self.weights.len() == classes
+            && self.weights.iter().all(|it| holds(it, width))
+    }
+}
+
+fn weigh_cells(weights: &[f32], bias: f32, features: &[f32], cells: usize) -> Vec<f32> {
+    let mut sums = vec![bias; cells];
+    for (weight, channel) in weights.iter().zip(features.chunks_exact(cells)) {
+        (sums.iter_mut().zip(channel)).for_each(|(sum, value)| *sum += weight * value);
+    }
+    sums
+}
+
 /// A network of one hidden layer that gives each cell a logit from that cell's features.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CellHead {
@@ -41,13 +110,23 @@ pub struct HiddenUnit {
 }
 
 impl CellHead {
+    /// A linear function, as its positive part less its negative part.
+    pub fn linear(weights: &[f32], bias: f32) -> Self {
+        let unit = |sign: f32| HiddenUnit {
+            weights: weights.iter().map(|it| sign * it).collect(),
+            bias: sign * bias,
+            gain: sign,
+        };
+        Self {
+            units: vec![unit(1.0), unit(-1.0)],
+            bias: 0.0,
+        }
+    }
+
     pub fn logits(&self, features: &[f32], cells: usize) -> Vec<f32> {
         let mut logits = vec![self.bias; cells];
         for unit in &self.units {
-            let mut sums = vec![unit.bias; cells];
-            for (weight, channel) in unit.weights.iter().zip(features.chunks_exact(cells)) {
-                (sums.iter_mut().zip(channel)).for_each(|(sum, value)| *sum += weight * value);
-            }
+            let sums = weigh_cells(&unit.weights, unit.bias, features, cells);
             (logits.iter_mut().zip(sums)).for_each(|(it, sum)| *it += unit.gain * sum.max(0.0));
         }
         logits
@@ -107,6 +186,11 @@ pub struct Calibration {
 impl Calibration {
     pub fn probability(&self, score: f32) -> f32 {
         sigmoid(self.slope * score + self.intercept)
+    }
+
+    /// Undoes [`Self::probability`].
+    pub fn score(&self, probability: f32) -> f32 {
+        ((probability / (1.0 - probability)).ln() - self.intercept) / self.slope
     }
 
     pub(crate) fn is_sound(&self) -> bool {

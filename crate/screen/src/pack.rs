@@ -3,16 +3,18 @@
 use kerascreen_engine::Cut;
 use kerascreen_engine::probe::Reference;
 use kerascreen_formats::PACK_MAGIC as MAGIC;
+use kerascreen_formats::Picture;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::card::Card;
+use crate::cause::CauseModel;
 use crate::corvis::model::{self as corvis, KeratoconusModel};
 use crate::photo::{LesionModel, PREPROCESSING};
 use crate::{Evidence, Refusal, RefusalCode};
 
 pub const FORMAT_VERSION: u32 = 1;
-pub const MAX_PACK_BYTES: usize = 64 << 20;
+pub const MAX_PACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +28,12 @@ pub struct Pack {
     /// The version of the code that turned inputs into tensors when the pack was fitted.
     pub preprocessing: u32,
     pub task: Task,
+    /// The ONNX file that `networks` are cut from, where the pack brings its own.
+    #[serde(default, with = "serde_bytes", skip_serializing_if = "Option::is_none")]
+    pub onnx: Option<Vec<u8>>,
+    /// Set on a pack that learned from drawn data: the [`picture_id`] of each picture it accepts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub demonstration: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,10 +47,15 @@ pub struct Network {
 pub enum Task {
     Lesion(LesionModel),
     Keratoconus(KeratoconusModel),
+    Cause(CauseModel),
 }
 
 pub fn sha256_hex(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
+}
+
+pub fn picture_id(picture: &Picture) -> String {
+    sha256_hex(picture.rgb())
 }
 
 impl Pack {
@@ -92,6 +105,52 @@ impl Pack {
         Ok(())
     }
 
+    /// Whether the pack may be put to use. Only a cause finding can hold back a class that failed
+    /// its test; every other finding always has a probability.
+    pub fn check_tested(&self) -> Result<(), Refusal> {
+        let classes = &self.card.classes;
+        let has_passed = !classes.is_empty() && classes.iter().all(|it| it.reported);
+        if has_passed || matches!(self.task, Task::Cause(_)) {
+            return Ok(());
+        }
+        Err(bad_pack(
+            "This pack did not pass its own test, so it cannot be used. Teach it again with more \
+             patients.",
+        ))
+    }
+
+    /// Keeps a demonstration away from patients.
+    pub fn check_picture(&self, picture: &Picture) -> Result<(), Refusal> {
+        match &self.demonstration {
+            Some(accepted) if !accepted.contains(&picture_id(picture)) => Err(Refusal::new(
+                RefusalCode::BadInput,
+                "This demonstration pack learned from drawings, and reads only its own examples. \
+                 For a patient's photo, teach or install a real pack.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Equal for two packs only if that network of each gives the same features.
+    pub fn crop_network(&self, index: usize) -> String {
+        let cut = self.networks.get(index).map(|it| &it.cut);
+        sha256_hex(&encode(&(&self.backbone_sha256, cut)))
+    }
+
+    /// Whether testing gave enough evidence to show the class to a clinician.
+    pub fn reports(&self, class: &str) -> bool {
+        (self.card.classes.iter()).any(|it| it.name == class && it.reported)
+    }
+
+    pub fn cause_model(&self) -> Result<&CauseModel, Refusal> {
+        match &self.task {
+            Task::Cause(model) => Ok(model),
+            _ => Err(bad_pack(
+                "This pack does not tell the cause of keratitis. Choose one that does.",
+            )),
+        }
+    }
+
     pub fn lesion_model(&self) -> Result<&LesionModel, Refusal> {
         match &self.task {
             Task::Lesion(model) => Ok(model),
@@ -108,6 +167,7 @@ impl Pack {
                 self.backbone_sha256.is_some() && model.is_sound(&self.networks),
             ),
             Task::Keratoconus(model) => (corvis::PREPROCESSING, model.is_sound()),
+            Task::Cause(model) => (PREPROCESSING, model.is_sound(self)),
         };
         if self.preprocessing != preprocessing {
             return Err(bad_pack(

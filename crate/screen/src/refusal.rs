@@ -36,6 +36,15 @@ impl Refusal {
         let message = message.into();
         Self { code, message }
     }
+
+    /// For a network's output that has the wrong size, or is not finite.
+    pub fn wrong_numbers() -> Self {
+        Self::new(
+            RefusalCode::EngineUnavailable,
+            "The network returned numbers that cannot be right. Choose the CPU engine and try \
+             again.",
+        )
+    }
 }
 
 impl std::fmt::Display for RefusalCode {

@@ -47,7 +47,7 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 fn an_oversized_pack_is_refused() {
     let mut bytes = FORMAT_1.to_vec();
     bytes.resize(MAX_PACK_BYTES + 1, 0);
-    assert_refused(&bytes, "64 MB");
+    assert_refused(&bytes, "256 MB");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The whole analysis on drawn pictures, with a pack whose heads read `colour_shares`.
 
+mod cause;
 mod drawn;
 
 use std::sync::Arc;

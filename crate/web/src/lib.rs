@@ -4,6 +4,8 @@
 
 #[cfg(feature = "core")]
 mod blob;
+#[cfg(feature = "core")]
+mod cause;
 mod convert;
 #[cfg(feature = "core")]
 mod corvis;

@@ -48,7 +48,7 @@ impl Pack {
 
 /// A photo on its way to a finding. Until there is one, a network is waiting to be run.
 #[wasm_bindgen]
-pub struct PhotoAnalysis(photo::Step);
+pub struct PhotoAnalysis(pub(crate) photo::Step);
 
 #[wasm_bindgen]
 impl PhotoAnalysis {
@@ -61,7 +61,7 @@ impl PhotoAnalysis {
     pub fn finding(&self) -> Result<Option<Ts<PhotoFinding>>> {
         match &self.0 {
             photo::Step::Run(_) => Ok(None),
-            photo::Step::Done(finding) => Ok(Some(finding.into_ts()?)),
+            photo::Step::Done(reading) => Ok(Some(reading.finding.into_ts()?)),
         }
     }
 
@@ -77,6 +77,13 @@ impl PhotoAnalysis {
         match self.0 {
             photo::Step::Run(analysis) => Ok(Self(analysis.resume(&tensors_from_js(outputs))?)),
             photo::Step::Done(_) => Ok(self),
+        }
+    }
+
+    pub(crate) fn reading(&self) -> &photo::Reading {
+        match &self.0 {
+            photo::Step::Run(_) => wasm_bindgen::throw_str("the analysis is not finished"),
+            photo::Step::Done(reading) => reading,
         }
     }
 

@@ -2,7 +2,8 @@
 
 use kerascreen_formats::Picture;
 use kerascreen_screen::model::ramp;
-use kerascreen_screen::photo::{Region, centres};
+pub(super) use kerascreen_screen::photo::mix;
+use kerascreen_screen::photo::{Region, centres, interpolate};
 
 use crate::random::Random;
 
@@ -148,27 +149,14 @@ impl Canvas {
     }
 }
 
-pub(super) fn mix(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
-    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
-}
-
 pub(super) fn filtered(colour: [f32; 3], filter: [f32; 3]) -> [f32; 3] {
     std::array::from_fn(|channel| colour[channel] * filter[channel])
 }
 
-fn bilinear(picture: &Picture, [x, y]: [f32; 2]) -> [f32; 3] {
-    let neighbours = |fraction: f32, len: usize| {
-        let position = (fraction * len as f32 - 0.5).clamp(0.0, (len - 1) as f32);
-        let before = position as usize;
-        (before, (before + 1).min(len - 1), position - before as f32)
-    };
-    let (left, right, across) = neighbours(x, picture.width());
-    let (top, bottom, down) = neighbours(y, picture.height());
-    let at = |row: usize, column: usize| {
-        picture.pixels()[row * picture.width() + column].map(|it| f32::from(it) / 255.0)
-    };
-    let along = |row| mix(at(row, left), at(row, right), across);
-    mix(along(top), along(bottom), down)
+fn bilinear(picture: &Picture, place: [f32; 2]) -> [f32; 3] {
+    interpolate([picture.width(), picture.height()], place, |index| {
+        picture.pixels()[index].map(|it| f32::from(it) / 255.0)
+    })
 }
 
 #[cfg(test)]

@@ -171,6 +171,8 @@ pub fn fit(inputs: &Inputs, design: Design) -> Result<Pack, Refusal> {
         networks: Vec::new(),
         preprocessing: PREPROCESSING,
         task,
+        onnx: None,
+        demonstration: None,
     })
 }
 

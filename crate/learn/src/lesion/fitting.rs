@@ -2,7 +2,7 @@
 
 use kerascreen_screen::Refusal;
 use kerascreen_screen::model::{Calibration, CellHead, pool_odds};
-use kerascreen_screen::photo::{LesionModel, Stage, Thresholds};
+use kerascreen_screen::photo::{LesionModel, Pooling, Stage, Thresholds};
 use rayon::prelude::*;
 
 use super::views::{Kind, View, Viewer, is_readable};
@@ -211,6 +211,7 @@ impl<'a> Training<'a> {
             strange_from: STRANGE_FROM,
             calibration,
             thresholds,
+            pooling: Pooling::Odds,
         })
     }
 

@@ -144,5 +144,7 @@ fn untested_pack(model: LesionModel, networks: &[Network], backbone: &dyn Backbo
         networks: networks.to_vec(),
         preprocessing: PREPROCESSING,
         task,
+        onnx: None,
+        demonstration: None,
     }
 }

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use kerascreen_formats::Picture;
 
-use super::cornea::{Ellipse, Region, centres};
+use super::cornea::{Ellipse, Region};
+use super::crop::{Crop, Reading};
 use super::gate::Fault;
 use super::input::{Mirror, colours, input_tensor};
-use super::lesion::{LesionModel, PhotoFinding, Stage};
+use super::lesion::{CROP_NETWORK, LesionModel, PhotoFinding, Stage};
 use super::quality::check_quality;
 use super::survey::Survey;
+use crate::Refusal;
 use crate::model::{KnownInputs, sigmoid};
 use crate::pack::Pack;
-use crate::{Refusal, RefusalCode};
 
 /// A cornea with a smaller radius, as a share of the window, spans too few cells to outline. The
 /// locator then looks again from closer.
@@ -35,6 +36,7 @@ pub struct Analysis {
     mirror: Mirror,
     /// The part of the photo that `input` shows.
     window: Region,
+    pixels: Vec<[f32; 3]>,
     input: Vec<f32>,
     phase: Phase,
 }
@@ -52,21 +54,30 @@ enum Phase {
 
 pub enum Step {
     Run(Box<Analysis>),
-    Done(PhotoFinding),
+    Done(Box<Reading>),
 }
 
-/// Takes a photo through every step, for callers whose networks answer at once.
+/// As [`read`], for callers that want only the lesion model's finding.
 pub fn analyze<E: From<Refusal>>(
     pack: &Arc<Pack>,
     picture: Picture,
-    mut run: impl FnMut(usize, &[f32]) -> Result<Vec<Vec<f32>>, E>,
+    run: impl FnMut(usize, &[f32]) -> Result<Vec<Vec<f32>>, E>,
 ) -> Result<PhotoFinding, E> {
+    Ok(read(pack, picture, run)?.finding)
+}
+
+/// Takes a photo through every step, for callers whose networks answer at once.
+pub fn read<E: From<Refusal>>(
+    pack: &Arc<Pack>,
+    picture: Picture,
+    mut run: impl FnMut(usize, &[f32]) -> Result<Vec<Vec<f32>>, E>,
+) -> Result<Reading, E> {
     let mut analysis = Analysis::begin(pack.clone(), picture)?;
     loop {
         let outputs = run(analysis.network(), analysis.input())?;
         match analysis.resume(&outputs)? {
             Step::Run(next) => analysis = *next,
-            Step::Done(finding) => return Ok(finding),
+            Step::Done(reading) => return Ok(*reading),
         }
     }
 }
@@ -75,12 +86,14 @@ impl Analysis {
     pub fn begin(pack: Arc<Pack>, picture: Picture) -> Result<Self, Refusal> {
         pack.validate()?;
         pack.lesion_model()?;
+        pack.check_picture(&picture)?;
         let side = pack.networks[0].cut.input_size[0];
         let survey = Survey::of(&picture, side)?;
         let mirror = Mirror::of(&survey.thumbnail);
         Ok(Self {
             input: mirror.apply(input_tensor(&colours(&survey.thumbnail)), side),
             window: survey.content,
+            pixels: Vec::new(),
             phase: Phase::Locating { closer_looks: 0 },
             pack,
             picture,
@@ -93,7 +106,7 @@ impl Analysis {
     pub fn network(&self) -> usize {
         match self.phase {
             Phase::Locating { .. } => 0,
-            Phase::Reading { .. } => 1,
+            Phase::Reading { .. } => CROP_NETWORK,
         }
     }
 
@@ -113,7 +126,11 @@ impl Analysis {
                 locator_strangeness,
             } => {
                 let (logits, strangeness) = self.apply(&self.model().reader, outputs)?;
-                self.read(&logits, cornea, strangeness.midpoint(locator_strangeness))
+                if strangeness.midpoint(locator_strangeness) >= self.strange_from(cornea) {
+                    return Err(Fault::NotAnEye.into());
+                }
+                let reading = self.finish(&logits, cornea, outputs.concat());
+                Ok(Step::Done(Box::new(reading)))
             }
         }
     }
@@ -148,9 +165,9 @@ impl Analysis {
             cornea,
             locator_strangeness: strangeness,
         };
-        let crop = self.look_at(cornea.crop(self.survey.content));
+        self.look_at(cornea.crop(self.survey.content));
         let pixels_across = self.window.pixels_across(&self.picture);
-        match check_quality(&crop, cornea.relative_to(self.window), pixels_across) {
+        match check_quality(&self.pixels, cornea.relative_to(self.window), pixels_across) {
             Ok(()) => Ok(self),
             Err(fault) if strangeness < SPOILED_EYE * self.strange_from(cornea) => Err(fault),
             Err(_) => Err(Fault::NotAnEye),
@@ -162,29 +179,35 @@ impl Analysis {
         self.model().strange_from * if is_on_black { DISC_ON_BLACK } else { 1.0 }
     }
 
-    fn read(&self, logits: &[f32], cornea: Ellipse, strangeness: f32) -> Result<Step, Refusal> {
-        let model = self.model();
-        if strangeness >= self.strange_from(cornea) {
-            return Err(Fault::NotAnEye.into());
-        }
-        let cornea = cornea.relative_to(self.window);
-        let weights: Vec<f32> = centres(model.reader.side)
-            .map(|at| cornea.weight(at))
-            .collect();
-        Ok(Step::Done(PhotoFinding {
+    fn finish(mut self, logits: &[f32], cornea: Ellipse, features: Vec<f32>) -> Reading {
+        let side = self.model().reader.side;
+        let crop = Crop {
+            window: self.window,
+            cornea: cornea.relative_to(self.window),
+            pixels: std::mem::take(&mut self.pixels),
+            side,
+            features: self.mirror.apply(features, side),
+            network: self.pack.crop_network(CROP_NETWORK),
+        };
+        let (model, weights) = (self.model(), crop.weights());
+        let finding = PhotoFinding {
             lesion: model.lesion(logits, &weights),
             heat_map: model.heat_map(logits, &weights, self.window),
             evidence: self.pack.evidence.clone(),
-        }))
+        };
+        Reading {
+            finding,
+            crop,
+            picture: self.picture,
+        }
     }
 
-    /// Makes `window` the next network's input, and returns its pixels.
-    fn look_at(&mut self, window: Region) -> Vec<[f32; 3]> {
+    /// Makes `window` the next network's input.
+    fn look_at(&mut self, window: Region) {
         let side = self.pack.networks[self.network()].cut.input_size[0];
-        let square = window.sample(&self.picture, side);
-        self.input = self.mirror.apply(input_tensor(&square), side);
+        self.pixels = window.sample(&self.picture, side);
+        self.input = self.mirror.apply(input_tensor(&self.pixels), side);
         self.window = window;
-        square
     }
 
     /// Each cell's logit, the photo's way round, and the window's strangeness.
@@ -201,11 +224,7 @@ impl Analysis {
                 return Ok((self.mirror.apply(logits, stage.side), strangeness));
             }
         }
-        Err(Refusal::new(
-            RefusalCode::EngineUnavailable,
-            "The network returned numbers that cannot be right. Choose the CPU engine and try \
-             again.",
-        ))
+        Err(Refusal::wrong_numbers())
     }
 
     fn model(&self) -> &LesionModel {

@@ -24,6 +24,33 @@ pub fn colours(picture: &Picture) -> Vec<[f32; 3]> {
     picture.pixels().iter().map(unit).collect()
 }
 
+/// The bilinear colour at a place, in fractions of a picture whose edges go on for ever.
+pub fn interpolate(
+    [width, height]: [usize; 2],
+    [x, y]: [f32; 2],
+    colour: impl Fn(usize) -> [f32; 3],
+) -> [f32; 3] {
+    let neighbours = |fraction: f32, len: usize| {
+        let position = (fraction * len as f32 - 0.5).clamp(0.0, (len - 1) as f32);
+        let before = position as usize;
+        (before, (before + 1).min(len - 1), position - before as f32)
+    };
+    let (left, right, across) = neighbours(x, width);
+    let (top, bottom, down) = neighbours(y, height);
+    let along = |row: usize| {
+        mix(
+            colour(row * width + left),
+            colour(row * width + right),
+            across,
+        )
+    };
+    mix(along(top), along(bottom), down)
+}
+
+pub fn mix(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
+    std::array::from_fn(|channel| from[channel] + (to[channel] - from[channel]) * share)
+}
+
 pub(super) fn brightest([red, green, blue]: [f32; 3]) -> f32 {
     red.max(green).max(blue)
 }

@@ -4,12 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::cornea::Region;
 use crate::Evidence;
-use crate::model::{Calibration, CellHead, KnownInputs, pool_odds};
+use crate::model::{Calibration, CellHead, KnownInputs, pool, pool_odds};
 use crate::pack::Network;
+
+/// The index of the lesion pack's network that reads the cornea's crop.
+pub const CROP_NETWORK: usize = 1;
 
 /// A cell's heat is the probability that the photo would get from this share of the cornea
 /// looking like that cell, and the rest adding nothing.
 const HEAT_SHARE: f32 = 0.1;
+/// In a mean no cell adds nothing, so there the rest stands for a cornea with this probability.
+const CLEAR_PROBABILITY: f32 = 0.1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -63,6 +68,25 @@ pub struct LesionModel {
     pub strange_from: f32,
     pub calibration: Calibration,
     pub thresholds: Thresholds,
+    #[serde(default, skip_serializing_if = "Pooling::is_odds")]
+    pub pooling: Pooling,
+}
+
+/// How the cells' logits become the photo's score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pooling {
+    /// For a head that learned from outlined lesions.
+    #[default]
+    Odds,
+    /// For a linear head that learned from whole photos' labels.
+    Mean,
+}
+
+impl Pooling {
+    fn is_odds(&self) -> bool {
+        *self == Self::Odds
+    }
 }
 
 /// What is applied to one network's output.
@@ -93,29 +117,21 @@ impl std::fmt::Display for Verdict {
 
 impl LesionModel {
     pub(super) fn lesion(&self, logits: &[f32], weights: &[f32]) -> Lesion {
-        let Thresholds {
-            not_seen_below,
-            seen_from,
-        } = self.thresholds;
-        let probability = self.calibration.probability(pool_odds(logits, weights));
-        let verdict = if probability >= seen_from {
-            Verdict::Seen
-        } else if probability < not_seen_below {
-            Verdict::NotSeen
-        } else {
-            Verdict::Unsure
+        let score = match self.pooling {
+            Pooling::Odds => pool_odds(logits, weights),
+            Pooling::Mean => pool(logits, weights)[0],
         };
-        Lesion {
-            verdict,
-            probability,
-            not_seen_below,
-            seen_from,
-        }
+        self.thresholds.judge(self.calibration.probability(score))
     }
 
     pub(super) fn heat_map(&self, logits: &[f32], weights: &[f32], region: Region) -> HeatMap {
+        let clear_score = self.calibration.score(CLEAR_PROBABILITY);
         let heat = |(logit, weight): (&f32, &f32)| {
-            weight * self.calibration.probability(logit + HEAT_SHARE.ln())
+            let score = match self.pooling {
+                Pooling::Odds => logit + HEAT_SHARE.ln(),
+                Pooling::Mean => HEAT_SHARE * logit + (1.0 - HEAT_SHARE) * clear_score,
+            };
+            weight * self.calibration.probability(score)
         };
         let values = logits.iter().zip(weights).map(heat).collect();
         HeatMap {
@@ -139,6 +155,28 @@ impl LesionModel {
             && self.strange_from > 0.0
             && self.calibration.is_sound()
             && [0.0, not_seen_below, seen_from, 1.0].is_sorted()
+    }
+}
+
+impl Thresholds {
+    pub fn judge(self, probability: f32) -> Lesion {
+        let Thresholds {
+            not_seen_below,
+            seen_from,
+        } = self;
+        let verdict = if probability >= seen_from {
+            Verdict::Seen
+        } else if probability < not_seen_below {
+            Verdict::NotSeen
+        } else {
+            Verdict::Unsure
+        };
+        Lesion {
+            verdict,
+            probability,
+            not_seen_below,
+            seen_from,
+        }
     }
 }
 

@@ -4,15 +4,20 @@
 
 mod analysis;
 mod cornea;
+mod crop;
 mod gate;
 mod input;
 mod lesion;
 mod quality;
+pub mod sample;
 mod survey;
 
-pub use analysis::{Analysis, Step, analyze};
+pub use analysis::{Analysis, Step, analyze, read};
 pub use cornea::{Ellipse, Region, centres};
+pub use crop::{Crop, Reading};
 pub use gate::Fault;
-pub use input::{PREPROCESSING, colours, input_tensor, luminance};
-pub use lesion::{HeatMap, Lesion, LesionModel, PhotoFinding, Stage, Thresholds, Verdict};
+pub use input::{PREPROCESSING, colours, input_tensor, interpolate, luminance, mix};
+pub use lesion::{
+    CROP_NETWORK, HeatMap, Lesion, LesionModel, PhotoFinding, Pooling, Stage, Thresholds, Verdict,
+};
 pub use quality::{blurred, check_quality};

@@ -1,0 +1,138 @@
+//! What teaching keeps of a photo, so that each is decoded once: its features in a few views,
+//! and enough of its pixels to know it again.
+
+use std::f32::consts::TAU;
+
+use serde::{Deserialize, Serialize};
+
+use super::cornea::centres;
+use super::crop::{Crop, Reading};
+use super::input::{input_tensor, interpolate, luminance};
+use super::lesion::Lesion;
+use crate::Refusal;
+use crate::model::pool;
+
+/// The photo as it is, and then altered ones.
+pub const VIEWS: usize = 2;
+pub const THUMBNAIL_SIDE: usize = 32;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    /// Pooled features. The first is of the photo as it is, and only that one is ever scored.
+    pub views: Vec<Vec<f32>>,
+    /// The whole photo in RGB, [`THUMBNAIL_SIDE`] pixels square.
+    #[serde(with = "serde_bytes")]
+    pub thumbnail: Vec<u8>,
+    /// What the lesion pack that served as the gate made of it.
+    pub lesion: Lesion,
+}
+
+/// A sample in the making. While there is an [`Self::input`], run the lesion pack's crop network
+/// on it.
+pub struct Sampling {
+    crop: Crop,
+    random: fastrand::Rng,
+    sample: Sample,
+    waiting: Option<View>,
+}
+
+struct View {
+    input: Vec<f32>,
+    cell_weights: Vec<f32>,
+}
+
+/// DeepIK's augmentation: crop, rotation, flip, brightness and contrast.
+struct Alteration {
+    turn: f32,
+    flip: f32,
+    zoom: f32,
+    shift: [f32; 2],
+    brightness: f32,
+    contrast: f32,
+}
+
+impl Sampling {
+    /// `seed` should follow from the file, so that every driver draws the same views.
+    pub fn begin(reading: Reading, seed: u64) -> Self {
+        let thumbnail = reading.picture.resized(THUMBNAIL_SIDE, THUMBNAIL_SIDE);
+        let mut sampling = Self {
+            sample: Sample {
+                views: vec![reading.crop.pooled()],
+                thumbnail: thumbnail.rgb().to_vec(),
+                lesion: reading.finding.lesion,
+            },
+            crop: reading.crop,
+            random: fastrand::Rng::with_seed(seed),
+            waiting: None,
+        };
+        sampling.prepare();
+        sampling
+    }
+
+    pub fn input(&self) -> Option<&[f32]> {
+        self.waiting.as_ref().map(|view| &view.input[..])
+    }
+
+    pub fn resume(&mut self, outputs: &[Vec<f32>]) -> Result<(), Refusal> {
+        let pooled = match (self.waiting.take(), outputs) {
+            (Some(view), [features]) if features.len() == self.crop.features.len() => {
+                Some(pool(features, &view.cell_weights))
+            }
+            _ => None,
+        };
+        let pooled = (pooled.filter(|it| it.iter().all(|value| value.is_finite())))
+            .ok_or_else(Refusal::wrong_numbers)?;
+        self.sample.views.push(pooled);
+        self.prepare();
+        Ok(())
+    }
+
+    pub fn finish(self) -> Sample {
+        self.sample
+    }
+
+    fn prepare(&mut self) {
+        if self.sample.views.len() < VIEWS {
+            self.waiting = Some(Alteration::draw(&mut self.random).view(&self.crop));
+        }
+    }
+}
+
+impl Alteration {
+    fn draw(random: &mut fastrand::Rng) -> Self {
+        let mut within = |reach: f32| reach * (2.0 * random.f32() - 1.0);
+        Self {
+            // A hypopyon lies at the bottom, so the eye is only tilted.
+            turn: within(TAU / 12.0),
+            flip: within(1.0).signum(),
+            zoom: within(0.1).exp(),
+            shift: [within(0.04), within(0.04)],
+            brightness: within(0.2).exp(),
+            contrast: within(0.2).exp(),
+        }
+    }
+
+    fn view(&self, crop: &Crop) -> View {
+        let (sin, cos) = self.turn.sin_cos();
+        let source = |[x, y]: [f32; 2]| {
+            let (x, y) = (self.flip * self.zoom * (x - 0.5), self.zoom * (y - 0.5));
+            [
+                0.5 + self.shift[0] + x * cos - y * sin,
+                0.5 + self.shift[1] + x * sin + y * cos,
+            ]
+        };
+        let side = crop.pixels.len().isqrt();
+        let grey = crop.pixels.iter().copied().map(luminance).sum::<f32>() / (side * side) as f32;
+        let level =
+            |it: f32| (self.brightness * (grey + self.contrast * (it - grey))).clamp(0.0, 1.0);
+        let pixels: Vec<[f32; 3]> = centres(side)
+            .map(|at| interpolate([side; 2], source(at), |index| crop.pixels[index]).map(level))
+            .collect();
+        View {
+            input: input_tensor(&pixels),
+            cell_weights: centres(crop.side)
+                .map(|at| crop.cornea.weight(source(at)))
+                .collect(),
+        }
+    }
+}
