@@ -22,7 +22,7 @@ test('the example says that it is simulated, plays, and qualifies the fellow eye
 }) => {
   const complaints: string[] = [];
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
-  await page.getByRole('button', { name: 'Keratoconus' }).click();
+  await page.getByRole('button', { name: 'Keratoconus', exact: true }).click();
   await panel(page).getByRole('button', { name: 'Try an example' }).click();
   await expect(exam(page).locator('[data-verdict=suspect]')).toContainText('AUC');
   await expect(exam(page)).toContainText('Simulated: not a real eye');

@@ -184,7 +184,7 @@ test('entries survive a failed download of the code, and are scored on retry', a
   await expect(page.locator('[data-prompt=steroid]')).toBeVisible();
 });
 
-test('the summary names the photo it uses, and a new case does not inherit it', async ({
+test('the summary names the photo it uses, and a new patient does not inherit it', async ({
   page,
 }) => {
   test.skip(!DATA, NO_DATA);
@@ -195,19 +195,20 @@ test('the summary names the photo it uses, and a new case does not inherit it', 
     .setInputFiles(['labelled/normal/slit-a-14.jpg', 'ulcers/04.jpg'].map(photoPath));
   await openTab(page, 'Work-up');
   await page.getByLabel('Infiltrate mm').fill('1,5');
+  await page.getByLabel('Photo used').selectOption('slit-a-14.jpg (no eye yet)');
   await expect(summary(page).locator('[data-verdict=not-seen] img')).toHaveAccessibleName(
     /slit-a-14/,
   );
   await expect(page.locator('[data-prompt=disagreement]')).toContainText('saw no lesion');
 
-  await page.getByLabel('Photo used').selectOption('04.jpg');
+  await page.getByLabel('Photo used').selectOption('04.jpg (no eye yet)');
   await expect(summary(page).locator('[data-verdict=seen]')).toBeVisible();
   await expect(page.locator('[data-prompt=disagreement]')).toHaveCount(0);
 
-  await page.getByRole('button', { name: 'New case' }).click();
-  await page.getByRole('button', { name: 'Clear the case' }).click();
+  await page.getByRole('button', { name: 'New patient' }).click();
+  await page.getByRole('button', { name: 'Clear everything' }).click();
   await expect(page.getByLabel('Infiltrate mm')).toHaveValue('');
-  await expect(page.getByLabel('Photo used')).toHaveValue('');
+  await expect(page.getByLabel('Photo used')).toHaveCount(0);
   await expect(summary(page).locator('img')).toHaveCount(0);
 });
 

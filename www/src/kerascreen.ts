@@ -26,5 +26,7 @@ export type { EngineChoice, EngineName, PhotoResult, Progress } from './protocol
 export type { PackInfo, PackRole } from '../generated/core.js';
 export type { ListedPack, NamedPacks, PackList } from './packs-protocol.ts';
 export type { KeraScreen } from './ui/kera-screen.ts';
+export { EVENT_NAMES, HOST_ATTRIBUTES, HOST_METHODS } from './ui/widget/contract.ts';
+export type { EventDetails, EventName, KeraScreenEventMap } from './ui/widget/contract.ts';
 export type { FollowUpInput } from './work-up-protocol.ts';
 export { Refusal } from './refusal.ts';

@@ -1,4 +1,5 @@
 import { CardDialog } from './card-dialog.ts';
+import { CaseBar } from './case/case-bar.ts';
 import { CorvisPanel } from './corvis/corvis-panel.ts';
 import { ExamPlayer } from './corvis/exam-player.ts';
 import { ExamWorklist } from './corvis/exam-worklist.ts';
@@ -7,6 +8,7 @@ import { TypedValues } from './corvis/typed-values.ts';
 import { define } from './define.ts';
 import { Device } from './device.ts';
 import { FollowUpPanel } from './follow-up/follow-up-panel.ts';
+import { HomePage } from './home/home-page.ts';
 import { KeraScreen } from './kera-screen.ts';
 import { CameraDialog } from './photo/camera-dialog.ts';
 import { PhotoViewer } from './photo/photo-viewer.ts';
@@ -18,6 +20,8 @@ import { WorkUpPanel } from './work-up/work-up-panel.ts';
 const ELEMENTS = {
   'kera-screen-camera': CameraDialog,
   'kera-screen-card': CardDialog,
+  'kera-screen-case-bar': CaseBar,
+  'kera-screen-home': HomePage,
   'kera-screen-corvis': CorvisPanel,
   'kera-screen-device': Device,
   'kera-screen-eyes': EyesTable,

@@ -1,16 +1,18 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 
+import { droppedFiles } from './folders.ts';
+
 type Host = ReactiveControllerHost & HTMLElement & { fullPage: boolean };
 
 /** Takes the files that are dropped or pasted on an element. */
 export class FileDrop implements ReactiveController {
   readonly #host: Host;
-  readonly #onFiles: (files: File[]) => void;
+  readonly #onFiles: (files: Promise<File[]> | File[]) => void;
   #listening: AbortController | undefined;
   /** Entering a child comes before leaving its parent, so this counts and does not toggle. */
   #depth = 0;
 
-  constructor(host: Host, onFiles: (files: File[]) => void) {
+  constructor(host: Host, onFiles: (files: Promise<File[]> | File[]) => void) {
     this.#host = host;
     this.#onFiles = onFiles;
     host.addController(this);
@@ -34,7 +36,7 @@ export class FileDrop implements ReactiveController {
         event.preventDefault();
         this.#depth = Math.max(0, this.#depth + change);
         this.#host.requestUpdate();
-        if (type === 'drop' && !isClaimed) this.#onFiles([...event.dataTransfer.files]);
+        if (type === 'drop' && !isClaimed) this.#onFiles(droppedFiles(event.dataTransfer));
       };
       this.#host.addEventListener(type, listener, { signal });
     };

@@ -1,17 +1,22 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 
-import type { Destination, Routed } from '../../generated/core.js';
+import { checkBlobs } from '../api/arguments.ts';
 import type { Offline } from '../offline/offline.ts';
 import type { EngineChoice } from '../protocol.ts';
+import { Refusal } from '../refusal.ts';
 import type { CardDialog } from './card-dialog.ts';
+import { EYES, type OneEye } from './case/eyes.ts';
 import { engineControl, modelStatus } from './engine-status.ts';
 import { FileDrop } from './file-drop.ts';
 import { icon } from './icons.ts';
-import { LazyPages, type PageName, PAGES, tabs } from './pages.ts';
+import { takeFiles } from './intake.ts';
+import { LazyPages, type PageName, pagesOf, tabs } from './pages.ts';
 import type { PartEvent } from './part.ts';
 import { Session } from './session.ts';
 import { styles } from './styles/index.ts';
+import { Announcer } from './widget/announcer.ts';
 import { languageControl, Wording } from './wording.ts';
 import { casePanel } from './work-up/case-panel.ts';
 import { Workspace } from './workspace.ts';
@@ -26,6 +31,12 @@ export class KeraScreen extends LitElement {
   @property({ type: Boolean, attribute: 'full-page' }) fullPage = false;
   /** A BCP 47 tag. Without one, the browser's languages decide. */
   @property({ reflect: true, useDefault: true }) override lang = '';
+  /** Without one, the system's setting decides. */
+  @property({ reflect: true }) theme: 'light' | 'dark' | undefined;
+  /** The names of the pages to offer, with spaces between. Without it, all of them. */
+  @property() modules: string | null = null;
+  /** The page that is open. One that is not offered opens the first that is. */
+  @property({ reflect: true, useDefault: true }) page: PageName = 'home';
 
   /** @internal Where the parts find their messages. */
   readonly wording = new Wording();
@@ -33,18 +44,59 @@ export class KeraScreen extends LitElement {
   offline: Offline | undefined;
 
   @state() private session: Session | undefined;
-  @state() private page: PageName = 'photo';
+  /** How many deliveries of files have yet to be sorted. */
+  @state() private arrivals = 0;
+  /** Why some of the last files were not taken. */
+  @state() private refusal: Refusal | undefined;
   @query('input[type=file]') private picker!: HTMLInputElement;
   @query('kera-screen-card') private card!: CardDialog;
 
-  readonly #drop = new FileDrop(this, (files) => this.#take(files));
+  readonly #drop = new FileDrop(this, (files) => void this.#take(files));
   readonly #workspace = new Workspace(() => this.requestUpdate());
   readonly #pages = new LazyPages(() => this.requestUpdate());
+  readonly #announcer = new Announcer(this);
+  #caseId = '';
   #choices = 0;
 
   constructor() {
     super();
     this.wording.addEventListener('change', () => this.requestUpdate());
+  }
+
+  /** The host's name for the case, which every event echoes. Changing it clears the case at once. */
+  @property({ attribute: 'case-id' })
+  set caseId(id: string | null) {
+    if ((id ?? '') === this.#caseId) return;
+    if (this.session) this.newPatient();
+    this.#caseId = id ?? '';
+  }
+
+  get caseId(): string {
+    return this.#caseId;
+  }
+
+  /** Whether any patient data is in hand. */
+  get hasCase(): boolean {
+    return !this.#workspace.isEmpty || this.arrivals > 0;
+  }
+
+  /** Takes files as a drop does. With an `eye`, they are part of the patient's case. */
+  async addFiles(files: Iterable<Blob>, options?: { eye?: OneEye | null }): Promise<void> {
+    const eye = options?.eye ?? undefined;
+    if (eye !== undefined && !EYES.includes(eye))
+      throw new Refusal('bad-input', 'Pass the eye as "right" or "left", or leave it out.');
+    const named = checkBlobs(files).map((it, index) =>
+      'name' in it ? (it as File) : new File([it], `${index + 1}`, { type: it.type }),
+    );
+    this.#announcer.fromHost(named);
+    await this.#take(named, eye);
+  }
+
+  /** Clears everything about the patient, without asking. */
+  newPatient(): void {
+    this.#workspace.clear();
+    this.refusal = undefined;
+    this.#announcer.cleared();
   }
 
   override connectedCallback(): void {
@@ -79,11 +131,16 @@ export class KeraScreen extends LitElement {
     previous?.close();
   }
 
+  protected override updated(): void {
+    if (!this.session) return;
+    this.#announcer.model(this.session.model);
+    this.#announcer.findings(this.#workspace);
+  }
+
   protected override render(): TemplateResult {
-    const { session, page, wording } = this;
+    const { session, wording } = this;
     const { text } = wording;
-    const { photos, corvis } = this.#workspace;
-    // Hidden panels stay in the page, and so keep what the user has entered.
+    const page = this.#openPage;
     return html`
       <div
         class="app"
@@ -91,6 +148,7 @@ export class KeraScreen extends LitElement {
         @files=${(event: PartEvent<'files'>) => this.#take(event.detail)}
         @choose-files=${() => this.picker.click()}
         @open-page=${(event: PartEvent<'open-page'>) => this.#choose(event.detail)}
+        @new-patient=${this.#startAfresh}
         @show-card=${(event: PartEvent<'show-card'>) => this.#showCard(event.detail)}
       >
         <input type="file" multiple hidden @change=${this.#takePicked} />
@@ -99,24 +157,13 @@ export class KeraScreen extends LitElement {
             ${icon('logo')}
             <h1>KeraScreen</h1>
           </div>
-          ${tabs(text, PAGES, page, (name) => this.#choose(name))}
+          ${tabs(text, pagesOf(this.modules), page, (name) => this.#choose(name))}
           ${languageControl(wording, (tag) => this.#chooseLanguage(tag))}
         </header>
         <main>
-          ${wording.hasFailed ? html`<p class="notice" role="alert">${text.languageFailed}</p>` : nothing}
-          ${session && page === 'photo' ? modelStatus(text, session.model, () => this.#retry(session)) : nothing}
-          <kera-screen-photos
-            ?hidden=${page !== 'photo'}
-            .list=${photos}
-            .photos=${photos.photos}
-            .modelIsReady=${session?.model.phase === 'ready'}
-          ></kera-screen-photos>
-          ${casePanel(page, this.#workspace.case, session?.model.phase === 'ready')}
-          <kera-screen-corvis
-            ?hidden=${page !== 'keratoconus'}
-            .list=${corvis}
-            .state=${corvis.state}
-          ></kera-screen-corvis>
+          ${wording.hasFailed ? notice(text.languageFailed) : nothing}
+          ${this.refusal && notice(this.refusal.message, this.refusal.code)}
+          ${session && keyed(this.#workspace.signal, this.#patientPages(session, page))}
           ${session && this.#pages.render(text, page, session, this.#workspace)}
         </main>
         <footer class="colophon">
@@ -137,6 +184,56 @@ export class KeraScreen extends LitElement {
     `;
   }
 
+  get #openPage(): PageName {
+    const pages = pagesOf(this.modules);
+    return pages.includes(this.page) ? this.page : pages[0];
+  }
+
+  /** Made anew for each patient. Hidden panels stay in the page, and so keep what has been typed. */
+  #patientPages(session: Session, page: PageName): TemplateResult {
+    const { text } = this.wording;
+    const workspace = this.#workspace;
+    const { photos, corvis } = workspace;
+    const modelIsReady = session.model.phase === 'ready';
+    return html`
+      <kera-screen-case-bar
+        .session=${session}
+        .workspace=${workspace}
+        .page=${page}
+      ></kera-screen-case-bar>
+      ${this.arrivals > 0 ? html`<p class="arriving" role="status">${text.intake.reading}</p>` : nothing}
+      ${
+        page === 'home'
+          ? html`<kera-screen-home
+              .session=${session}
+              .workspace=${workspace}
+              .pages=${pagesOf(this.modules)}
+            ></kera-screen-home>`
+          : nothing
+      }
+      ${page === 'photo' ? modelStatus(text, session.model, () => this.#retry(session)) : nothing}
+      <kera-screen-photos
+        ?hidden=${page !== 'photo'}
+        .list=${photos}
+        .photos=${photos.photos}
+        .modelIsReady=${modelIsReady}
+      ></kera-screen-photos>
+      ${keyed(workspace.case, casePanel(page, workspace.case, modelIsReady))}
+      <kera-screen-corvis
+        ?hidden=${page !== 'keratoconus'}
+        .list=${corvis}
+        .state=${corvis.state}
+      ></kera-screen-corvis>
+    `;
+  }
+
+  async #startAfresh(): Promise<void> {
+    this.newPatient();
+    await this.updateComplete;
+    // The button that had the focus has gone.
+    this.renderRoot.querySelector<HTMLElement>('.tabs [aria-current]')?.focus();
+  }
+
   #chooseLanguage(tag: string): void {
     // After a failed download the tag is unchanged, and choosing it again is a retry.
     if (tag === this.lang) void this.wording.choose(tag);
@@ -145,39 +242,33 @@ export class KeraScreen extends LitElement {
 
   #choose(page: PageName): void {
     this.page = page;
+    this.refusal = undefined;
     this.#choices++;
   }
 
-  /** Sends each file to the panel for its content, and shows the one that got most. */
-  #take(files: File[]): void {
-    const choices = this.#choices;
-    void this.session?.screener
-      .then((it) => it.routeFiles(files))
-      // If nothing can run, the photo panel says why.
-      .catch(() => files.map(({ name }, index): Routed => ({ to: 'photo', name, files: [index] })))
-      .then((routed) => {
-        if (!this.isConnected) return;
-        const groups = routed.map((it) => ({
-          ...it,
-          files: it.files.flatMap((index) => files[index] ?? []),
-        }));
-        const sentTo = (to: Destination): typeof groups => groups.filter((it) => it.to === to);
-        this.#workspace.corvis.add(sentTo('corvis-exam'), sentTo('corvis-table'));
-        this.#takePhotos(sentTo('photo').flatMap((it) => it.files));
-        const packs = sentTo('pack').flatMap((it) => it.files);
-        if (packs.length > 0) void this.session?.shelf.install(packs);
-        // A tab that the user chose in the meantime stays, as do the tabs that use photos.
-        if (groups.length === 0 || choices !== this.#choices) return;
-        if (packs.length > 0) this.page = 'models';
-        else if (2 * sentTo('photo').length <= groups.length) this.page = 'keratoconus';
-        else if (['keratoconus', 'models'].includes(this.page)) this.page = 'photo';
-      });
+  /** The session, which a host may need before the first render. */
+  #started(): Session {
+    if (!this.session && this.isConnected) this.performUpdate();
+    if (this.session) return this.session;
+    throw new Refusal('bad-input', 'Add <kera-screen> to the document first.');
   }
 
-  #takePhotos(files: File[]): void {
-    if (files.length === 0) return;
-    this.#workspace.photos.add(files);
-    if (this.session?.model.phase === 'failed') void this.session.prepare();
+  async #take(files: Promise<File[]> | File[], eye?: OneEye): Promise<void> {
+    const session = this.#started();
+    const choices = this.#choices;
+    this.refusal = undefined;
+    this.arrivals++;
+    const page = await takeFiles(files, {
+      text: this.wording.text,
+      session,
+      workspace: this.#workspace,
+      pages: pagesOf(this.modules),
+      page: this.#openPage,
+      eye,
+      refuse: (refusal) => this.#announcer.refuse((this.refusal = refusal)),
+    }).finally(() => this.arrivals--);
+    // A tab that the user chose in the meantime stays.
+    if (page && choices === this.#choices) this.page = page;
   }
 
   #retry(session: Session): void {
@@ -186,7 +277,7 @@ export class KeraScreen extends LitElement {
   }
 
   #takePicked(): void {
-    this.#take([...(this.picker.files ?? [])]);
+    void this.#take([...(this.picker.files ?? [])]);
     // Otherwise choosing the same file again would raise no event.
     this.picker.value = '';
   }
@@ -194,4 +285,11 @@ export class KeraScreen extends LitElement {
   #showCard(pack: string): void {
     if (this.session) void this.card.show(this.session.screener.then((it) => it.card(pack)));
   }
+}
+
+function notice(message: string, code?: string): TemplateResult {
+  return html`<div class="notice" role="alert" data-refusal=${code ?? nothing}>
+    ${icon('alert')}
+    <p>${message}</p>
+  </div>`;
 }

@@ -4,7 +4,7 @@ import { Part } from './part.ts';
 import type { Session } from './session.ts';
 import type { Workspace } from './workspace.ts';
 
-/** A page that loads on demand. It renders whenever the element does, since both of these change in place. */
+/** A view of the whole workspace. That changes in place, so this renders whenever the element does. */
 export class Page extends Part {
   @property({ attribute: false }) session!: Session;
   @property({ attribute: false, hasChanged: () => true }) workspace!: Workspace;

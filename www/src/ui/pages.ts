@@ -8,9 +8,16 @@ import type { Session } from './session.ts';
 import type { Workspace } from './workspace.ts';
 
 /** In the order of their tabs. */
-export const PAGES = ['photo', 'work-up', 'follow-up', 'keratoconus', 'models'] as const;
+export const PAGES = ['home', 'photo', 'work-up', 'follow-up', 'keratoconus', 'models'] as const;
 
 export type PageName = (typeof PAGES)[number];
+
+/** The pages that a `modules` attribute names. Where it names none, all of them. */
+export function pagesOf(modules: string | null): readonly [PageName, ...PageName[]] {
+  const names = modules?.split(/[\s,]+/) ?? [];
+  const [first, ...rest] = PAGES.filter((name) => names.includes(name));
+  return first ? [first, ...rest] : PAGES;
+}
 
 /** The pages that are fetched when first opened, each as `<kera-screen-NAME>`. */
 const LAZY_PAGES: Partial<Record<PageName, () => Promise<{ default: typeof Page }>>> = {
@@ -33,7 +40,9 @@ export function tabs(
       ${text.pages[name]}
     </button>
   `;
-  return html`<nav class="tabs" aria-label=${text.navigation}>${names.map(tab)}</nav>`;
+  return html`<nav class="tabs" aria-label=${text.navigation} ?hidden=${names.length < 2}>
+    ${names.map(tab)}
+  </nav>`;
 }
 
 /** The pages that have been fetched. They stay in the element, and so keep their work. */

@@ -10,6 +10,7 @@ export interface PartEvents {
   'choose-files': undefined;
   'show-card': string;
   'open-page': PageName;
+  'new-patient': undefined;
   'cause-example': 'cause' | 'follow-up';
 }
 

@@ -1,7 +1,15 @@
-import type { History, Parameters, PatientRow, Scale, TableRow } from '../../../generated/core.js';
+import type {
+  History,
+  Keratoconus,
+  Parameters,
+  PatientRow,
+  Scale,
+  TableRow,
+} from '../../../generated/core.js';
 import type { Screener } from '../../api/screener.ts';
-import type { CorvisResult } from '../../corvis-protocol.ts';
+import type { CorvisResult, DeviceValues } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
+import type { OneEye } from '../case/eyes.ts';
 
 /** In the device's own pattern, which pairs the eyes, and so the same in every language. */
 const EXAMPLE_NAMES = {
@@ -14,13 +22,29 @@ interface Source {
   files: File[];
 }
 
-export interface Exam extends Source {
-  id: number;
+interface ExamSource extends Source {
+  /** As a person or the host stated it. Without one, the exam is not part of the patient's case. */
+  eye?: OneEye;
   simulated?: boolean;
   scale?: Scale;
+  history?: History;
+}
+
+export interface Exam extends ExamSource {
+  id: number;
   history: History;
   inCalibration?: boolean;
   outcome?: CorvisResult | Refusal;
+}
+
+/** The device's values for one of the patient's eyes. */
+export interface Typed {
+  id: number;
+  eye: OneEye;
+  files: [];
+  values: DeviceValues;
+  history: History;
+  outcome?: Keratoconus | Refusal;
 }
 
 export interface Sheet extends Source {
@@ -38,6 +62,7 @@ export interface Listing {
 export interface CorvisState {
   exams: readonly Exam[];
   sheets: readonly Sheet[];
+  typed: readonly Typed[];
   listing?: Listing;
   /** Why there is no worklist or no example. */
   failure?: Refusal;
@@ -48,7 +73,7 @@ export interface CorvisState {
 
 /** The exams and tables in hand, and the work of assessing them. */
 export class CorvisList {
-  state: CorvisState = { exams: [], sheets: [] };
+  state: CorvisState = { exams: [], sheets: [], typed: [] };
   screener: Promise<Screener> | undefined;
   readonly #onChange: () => void;
   readonly #work = new Map<number | 'listing' | 'example', AbortController>();
@@ -63,6 +88,7 @@ export class CorvisList {
     this.screener = screener;
     for (const exam of this.state.exams) if (!exam.outcome) this.measure(exam);
     for (const sheet of this.state.sheets) if (!sheet.outcome) this.#classify(sheet);
+    for (const typed of this.state.typed) this.setTyped(typed);
     if (this.state.exams.length > 0) this.#list();
   }
 
@@ -71,13 +97,49 @@ export class CorvisList {
     const sheets = this.state.sheets.map((it) => ({ ...it, outcome: undefined }));
     this.#set({ sheets, listing: undefined, packs: Symbol() });
     for (const sheet of sheets) this.#classify(sheet);
+    for (const typed of this.state.typed) this.setTyped(typed);
     for (const exam of this.state.exams)
       if (exam.outcome instanceof Refusal && exam.outcome.code === 'bad-pack') this.measure(exam);
     if (this.state.exams.length > 0) this.#list();
   }
 
-  add(videos: Source[], tables: Source[], simulated = false): void {
-    const exams = videos.map((it) => ({ ...it, id: ++this.#lastId, history: {}, simulated }));
+  /** Each exam and set of typed values with its verdict, or none while that is being worked out. */
+  get assessments(): [Exam | Typed, Keratoconus | Refusal | undefined][] {
+    const { exams, typed, listing, failure } = this.state;
+    const listed = listing?.rows.flatMap((row) => row.eyes.flatMap((eye) => eye.exams)) ?? [];
+    const byOutcome = new Map(listed.map((it) => [listing?.exams[it.entry]?.outcome, it]));
+    const verdictOf = ({ outcome }: Exam): Keratoconus | Refusal | undefined => {
+      if (!outcome || outcome instanceof Refusal) return outcome;
+      const { keratoconus, refusal } = byOutcome.get(outcome) ?? {};
+      return refusal ? Refusal.from(refusal) : (keratoconus ?? failure);
+    };
+    return [
+      ...exams.map((it): [Exam, ReturnType<typeof verdictOf>] => [it, verdictOf(it)]),
+      ...typed.map((it): [Typed, Typed['outcome']] => [it, it.outcome]),
+    ];
+  }
+
+  setEye(id: number, eye: OneEye | undefined): void {
+    this.#change([id], { eye });
+  }
+
+  /** Replaces any values that were typed for the same eye. */
+  setTyped({ eye, values, history }: Pick<Typed, 'eye' | 'values' | 'history'>): void {
+    const others = this.state.typed.filter((it) => it.eye !== eye);
+    const typed: Typed = { id: ++this.#lastId, eye, files: [], values, history };
+    this.#set({ typed: [...others, typed] });
+    this.#run(
+      typed.id,
+      (it, signal) => it.classifyBiomechanics(values, { history, signal }),
+      (outcome) =>
+        this.#set({
+          typed: this.state.typed.map((it) => (it === typed ? { ...it, outcome } : it)),
+        }),
+    );
+  }
+
+  add(videos: ExamSource[], tables: Source[]): void {
+    const exams = videos.map((it) => ({ history: {}, ...it, id: ++this.#lastId }));
     const sheets = tables.map((it) => ({ ...it, id: ++this.#lastId }));
     this.#set({
       exams: [...this.state.exams, ...exams],
@@ -90,15 +152,16 @@ export class CorvisList {
   }
 
   addExample(): void {
-    const simulate = (screener: Screener): Promise<Source[]> =>
+    const simulate = (screener: Screener): Promise<ExamSource[]> =>
       Promise.all(
         (['keratoconus', 'normal'] as const).map(async (eye) => {
           const name = EXAMPLE_NAMES[eye];
-          return { name, files: [new File([await screener.simulateCorvis(eye)], name)] };
+          const files = [new File([await screener.simulateCorvis(eye)], name)];
+          return { name, files, simulated: true };
         }),
       );
     this.#run('example', simulate, (it) =>
-      it instanceof Refusal ? this.#set({ failure: it }) : this.add(it, [], true),
+      it instanceof Refusal ? this.#set({ failure: it }) : this.add(it, []),
     );
   }
 
@@ -148,6 +211,7 @@ export class CorvisList {
     this.#set({
       exams,
       sheets,
+      typed: this.state.typed.filter((it) => it.id !== id),
       selected: this.state.selected === id ? exams[0]?.id : this.state.selected,
     });
     this.#list();
@@ -156,7 +220,7 @@ export class CorvisList {
   clear(): void {
     for (const work of this.#work.values()) work.abort();
     this.#work.clear();
-    this.state = { exams: [], sheets: [] };
+    this.state = { exams: [], sheets: [], typed: [] };
     this.#onChange();
   }
 

@@ -4,10 +4,13 @@ import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 
 import type { DeviceValues } from '../../corvis-protocol.ts';
+import { eyePicker } from '../case/eyes.ts';
 import { icon } from '../icons.ts';
 import { Part } from '../part.ts';
-import type { CorvisList, CorvisState, Exam, Sheet } from './corvis-list.ts';
+import { entries } from '../work-up/fields.ts';
+import type { CorvisList, CorvisState, Exam, Sheet, Typed } from './corvis-list.ts';
 import { examView } from './exam-view.ts';
+import { finding } from './finding.ts';
 import type { TypedValues } from './typed-values.ts';
 
 /** The invitation to add exams, or the worklist, the chosen exam and any tables. */
@@ -30,6 +33,7 @@ export class CorvisPanel extends Part {
       }
       ${exams.length + sheets.length === 0 ? this.#invitation() : this.#results()}
       ${keyed(this.clearings, html`<kera-screen-typed .list=${this.list} .packs=${this.state.packs}></kera-screen-typed>`)}
+      ${this.state.typed.map((it) => this.#typed(it))}
     `;
   }
 
@@ -126,6 +130,20 @@ export class CorvisPanel extends Part {
     `;
   }
 
+  #typed({ id, eye, values, outcome }: Typed): TemplateResult {
+    const { text } = this;
+    const { fields, amount } = text.corvis;
+    const amounts = entries(fields).flatMap(([field, quantity]) => {
+      const value = values[field];
+      return typeof value === 'number' ? `${quantity[0]} ${amount(value, quantity)}` : [];
+    });
+    return this.#card(
+      { id, name: text.patient.typed.title(text.workUp.eyeNames[eye]), files: [] },
+      html`<p class="section small">${amounts.join(' · ')}</p>
+        ${finding(text, outcome, (pack) => this.emit('show-card', pack))}`,
+    );
+  }
+
   #sheet(sheet: Sheet): TemplateResult {
     return this.#card(
       sheet,
@@ -149,6 +167,7 @@ export class CorvisPanel extends Part {
         <header>
           <h3 id="corvis-name-${id}">${name}</h3>
           ${'simulated' in item && item.simulated ? html`<strong class="watermark">${words.simulated}</strong>` : nothing}
+          ${'history' in item ? eyePicker(this.text, `exam-${id}`, item, (eye) => this.list.setEye(id, eye)) : nothing}
           <button
             type="button"
             class="quiet"

@@ -5,6 +5,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import type { Field, History, Keratoconus } from '../../../generated/core.js';
 import type { DeviceValues } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
+import { EYES, type OneEye } from '../case/eyes.ts';
 import { Part } from '../part.ts';
 import type { CorvisList } from './corvis-list.ts';
 import { finding } from './finding.ts';
@@ -92,9 +93,24 @@ export class TypedValues extends Part {
             ${keyed(this.eye, historyForm(text, {}, changeHistory))}
           </div>
         </div>
-        ${outcome && !(outcome instanceof Refusal) ? placements(text, outcome.placements) : nothing}
+        ${outcome && !(outcome instanceof Refusal) ? [placements(text, outcome.placements), this.#eyeChoice()] : nothing}
       </details>
     `;
+  }
+
+  /** The values move into the case, which leaves the form free for the other eye. */
+  #eyeChoice(): TemplateResult {
+    const { patient, workUp } = this.text;
+    const add = (eye: OneEye): void => {
+      const values = numbersIn<DeviceValues>(this.form);
+      this.list.setTyped({ eye, values, history: this.#history });
+      this.form.reset();
+      this.form.querySelector('input')?.focus();
+    };
+    return html`<div class="section typed-eyes" role="group" aria-labelledby="typed-eyes">
+      <p id="typed-eyes">${patient.typed.add}</p>
+      ${EYES.map((eye) => html`<button type="button" @click=${() => add(eye)}>${workUp.eyeNames[eye]}</button>`)}
+    </div>`;
   }
 
   /** A verdict must never stand beside values that it was not made from. */

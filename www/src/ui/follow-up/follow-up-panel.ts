@@ -10,7 +10,7 @@ import { finding } from '../photo/finding.ts';
 import type { Photo } from '../photo/photo-list.ts';
 import { VISIT_FIELDS, type VisitIndex } from '../work-up/case-file.ts';
 import { CasePart } from '../work-up/case-part.ts';
-import { promptList } from '../work-up/case-summary.ts';
+import { photoOptions, promptList } from '../work-up/case-summary.ts';
 import { card, choice, entries, eyeField, segmented, textField } from '../work-up/fields.ts';
 import { sizeFields } from '../work-up/work-up-panel.ts';
 import { changes, coverage } from './comparison.ts';
@@ -128,7 +128,7 @@ export class FollowUpPanel extends CasePart {
                   value: undefined,
                   onChange: borrow,
                 },
-                file.photos.map(({ id, file }) => [String(id), file.name]),
+                photoOptions(this.text, file.photos),
                 this.text.workUp.summary.noPhoto,
               )
             : nothing

@@ -1,6 +1,7 @@
 import type { Screener } from '../../api/screener.ts';
 import type { PhotoResult } from '../../protocol.ts';
 import { Refusal } from '../../refusal.ts';
+import type { OneEye } from '../case/eyes.ts';
 
 export interface Shown {
   url: string;
@@ -11,6 +12,8 @@ export interface Shown {
 export interface Photo {
   id: number;
   file: File;
+  /** As a person or the host stated it. Without one, the photo is not part of the patient's case. */
+  eye?: OneEye;
   /** Null once the file has proved not to be a picture. */
   shown?: Shown | null;
   outcome?: PhotoResult | Refusal;
@@ -45,10 +48,15 @@ export class PhotoList {
     for (const photo of this.photos) this.analyse(photo);
   }
 
-  add(files: File[]): void {
-    const added = files.map((file) => ({ id: ++this.#lastId, file }));
+  add(files: File[], eye?: OneEye): Photo[] {
+    const added = files.map((file) => ({ id: ++this.#lastId, file, eye }));
     this.#set([...added, ...this.photos]);
     for (const photo of added) this.analyse(photo);
+    return added;
+  }
+
+  setEye(id: number, eye: OneEye | undefined): void {
+    this.#set(this.photos.map((photo) => (photo.id === id ? { ...photo, eye } : photo)));
   }
 
   remove({ id, shown }: Photo): void {

@@ -4,6 +4,7 @@ import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 
 import { Refusal } from '../../refusal.ts';
+import { eyePicker } from '../case/eyes.ts';
 import { icon } from '../icons.ts';
 import { Part } from '../part.ts';
 import type { CameraDialog } from './camera-dialog.ts';
@@ -94,6 +95,7 @@ export class PhotosPanel extends Part {
           ${photo.shown ? html`<img src=${photo.shown.url} alt=${photo.file.name} loading="lazy" decoding="async" />` : nothing}
         </span>
         ${headline(this.text, photo.outcome, this.modelIsReady)}
+        ${photo.eye && html`<span class="eye-tag">${this.text.workUp.eyeNames[photo.eye]}</span>`}
       </button>
     `;
   }
@@ -104,6 +106,7 @@ export class PhotosPanel extends Part {
       <article class="photo" id="photo-${id}" tabindex="-1" aria-labelledby="name-${id}">
         <header>
           <h3 id="name-${id}">${file.name}</h3>
+          ${eyePicker(this.text, `photo-${id}`, { name: file.name, eye: photo.eye }, (eye) => this.list.setEye(id, eye))}
           <button
             type="button"
             class="quiet"

@@ -9,6 +9,8 @@ import device from './device.css?inline';
 import dialog from './dialog.css?inline';
 import finding from './finding.css?inline';
 import followUp from './follow-up.css?inline';
+import home from './home.css?inline';
+import patient from './patient.css?inline';
 import photos from './photos.css?inline';
 import shell from './shell.css?inline';
 import viewer from './viewer.css?inline';
@@ -28,4 +30,6 @@ export const styles = [
   cause,
   corvis,
   corvisFigures,
+  patient,
+  home,
 ].map((sheet) => unsafeCSS(sheet));

@@ -1,6 +1,7 @@
 import type { Case, CaseSummary, ItemCorrection, PackRole } from '../../../generated/core.js';
 import type { Screener } from '../../api/screener.ts';
 import { Refusal } from '../../refusal.ts';
+import type { OneEye } from '../case/eyes.ts';
 import { type Photo, PhotoList } from '../photo/photo-list.ts';
 import { loadLocalShare, saveLocalShare } from './local-share.ts';
 
@@ -24,6 +25,13 @@ export const VISIT_FIELDS = [
   },
 ] as const;
 
+const NOT_ENTRIES: (keyof Case)[] = ['localFungalPercent', 'photo', 'samePhoto'];
+
+function isBlank(value: unknown): boolean {
+  if (value === undefined || value === null || value === '') return true;
+  return typeof value === 'object' && Object.values(value).every(isBlank);
+}
+
 /** What has been entered about one eye, and Rust's latest summary of it. */
 export class CaseFile {
   entered: Case = { localFungalPercent: loadLocalShare() };
@@ -31,15 +39,16 @@ export class CaseFile {
   /** Why there is no summary. */
   refusal: Refusal | undefined;
   shareIsKept = true;
+  /** Whether the other eye has a work-up too, so that this one cannot take its eye. */
+  hasFellow = false;
   /** Each holds one photo at most. */
   visits: [PhotoList, PhotoList];
 
   readonly #photos: PhotoList;
   readonly #onChange: () => void;
   #screener: Promise<Screener> | undefined;
-  #chosenPhoto: number | undefined;
-  /** Photos up to this id are used only when chosen: they may be another patient's. */
-  #passedOver = 0;
+  /** Null once the user has chosen to use none. */
+  #chosenPhoto: number | null | undefined;
   #summarised: Case | undefined;
   #isSummarising = false;
   #shareIsEdited = false;
@@ -50,21 +59,44 @@ export class CaseFile {
     this.visits = [new PhotoList(onChange), new PhotoList(onChange)];
   }
 
-  get isEmpty(): boolean {
+  get eye(): OneEye | undefined {
+    return this.eyeAt(0);
+  }
+
+  eyeAt(visit: VisitIndex): OneEye | undefined {
+    const eye = this.entered[VISIT_FIELDS[visit].eye] ?? this.entered.eye;
+    return eye === 'both' ? undefined : eye;
+  }
+
+  /** The clinic's, and so the same for every eye. */
+  get settings(): Case {
+    return { localFungalPercent: this.entered.localFungalPercent };
+  }
+
+  /** What the clinician entered about this eye, without what is derived from it. */
+  get entries(): Case {
     const isEntry = ([field, value]: [string, unknown]): boolean =>
-      field !== 'localFungalPercent' && value !== undefined && value !== '';
+      !NOT_ENTRIES.includes(field as keyof Case) && !isBlank(value);
+    return Object.fromEntries(Object.entries(this.entered).filter(isEntry));
+  }
+
+  /** Naming its eye alone does not make a work-up. */
+  get isEmpty(): boolean {
     const hasPhoto = this.visits.some((visit) => visit.photos.length > 0);
-    return !hasPhoto && !Object.entries(this.entered).some(isEntry);
+    return !hasPhoto && Object.keys(this.entries).every((field) => field === 'eye');
   }
 
+  /** The Photo tab's photos that are not known to be of the other eye. */
   get photos(): readonly Photo[] {
-    return this.#photos.photos;
+    return this.#photos.photos.filter(({ eye }) => !eye || !this.eye || eye === this.eye);
   }
 
-  /** The Photo tab's photo that the summary uses: the chosen one, or else the newest. */
+  /** The photo that the summary uses: the chosen one, or else the newest of this eye. */
   get photo(): Photo | undefined {
-    const chosen = this.photos.find(({ id }) => id === this.#chosenPhoto);
-    return chosen ?? this.photos.find(({ id }) => id > this.#passedOver);
+    if (this.#chosenPhoto === null) return undefined;
+    const { photos, eye } = this;
+    const own = eye ? photos.filter((photo) => photo.eye === eye) : photos;
+    return own.find(({ id }) => id === this.#chosenPhoto) ?? (eye && own[0]);
   }
 
   use(screener: Promise<Screener>): void {
@@ -82,6 +114,7 @@ export class CaseFile {
   set(change: Case): void {
     this.entered = { ...this.entered, ...change };
     this.#shareIsEdited ||= 'localFungalPercent' in change;
+    if (change.eye) this.#claimPhoto();
     this.#onChange();
   }
 
@@ -98,8 +131,8 @@ export class CaseFile {
   }
 
   choosePhoto(id: number | undefined): void {
-    this.#chosenPhoto = id;
-    this.#passedOver = this.photos.reduce((last, photo) => Math.max(last, photo.id), 0);
+    this.#chosenPhoto = id ?? null;
+    this.#claimPhoto();
     this.#onChange();
   }
 
@@ -118,14 +151,16 @@ export class CaseFile {
     ]);
     this.visits.reverse();
     const change = Object.fromEntries(swapped) as Case;
-    this.set({ ...change, eye: change.eye ?? this.entered.eye });
+    const { eye, secondEye } = this.entered;
+    // Beside the other eye's work-up, this one keeps its eye.
+    this.set({ ...change, ...(this.hasFellow ? { eye, secondEye } : { eye: change.eye ?? eye }) });
   }
 
   clear(): void {
     for (const visit of this.visits) visit.clear();
-    this.entered = { localFungalPercent: this.entered.localFungalPercent };
-    this.summary = this.#summarised = undefined;
-    this.choosePhoto(undefined);
+    this.entered = this.settings;
+    this.summary = this.#summarised = this.#chosenPhoto = undefined;
+    this.#onChange();
   }
 
   retry(): void {
@@ -158,6 +193,12 @@ export class CaseFile {
       if (entered === this.entered) this.#keepShare();
     }
     this.#onChange();
+  }
+
+  /** Choosing a photo for this eye's work-up states that it is of this eye. */
+  #claimPhoto(): void {
+    const chosen = this.photos.find(({ id }) => id === this.#chosenPhoto);
+    if (chosen && !chosen.eye && this.eye) this.#photos.setEye(chosen.id, this.eye);
   }
 
   #keepShare(): void {

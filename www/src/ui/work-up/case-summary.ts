@@ -95,7 +95,7 @@ export class CaseSummary extends CasePart {
     const onChange = (id?: string): void => this.file.choosePhoto(id ? Number(id) : undefined);
     return choice(
       { name: 'photo', label: words.photoUsed, value: photo?.id.toString(), onChange },
-      photos.map(({ id, file }) => [String(id), file.name]),
+      photoOptions(this.text, photos),
       words.noPhoto,
     );
   }
@@ -139,6 +139,13 @@ export class CaseSummary extends CasePart {
       </div>
     `;
   }
+}
+
+export function photoOptions(text: Messages, photos: readonly Photo[]): [string, string][] {
+  return photos.map(({ id, file, eye }) => [
+    String(id),
+    text.patient.photoOption(file.name, eye && text.workUp.eyeNames[eye]),
+  ]);
 }
 
 export function promptList(text: Messages, prompts: Prompt[]): TemplateResult {

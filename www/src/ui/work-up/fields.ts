@@ -85,6 +85,8 @@ export function eyeField(
   name: 'eye' | 'secondEye',
 ): TemplateResult {
   const { eye: label, eyes, unset } = text.workUp;
+  if (name === 'eye' && file.hasFellow && file.eye)
+    return html`<p class="question"><span>${label}</span> <strong>${eyes[file.eye]}</strong></p>`;
   return segmented(
     { name, label, value: file.entered[name], onChange: (eye) => file.set({ [name]: eye }) },
     [

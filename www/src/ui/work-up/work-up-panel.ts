@@ -1,9 +1,7 @@
 import { html, type TemplateResult } from 'lit';
-import { query } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 
 import type { SameDaySign } from '../../../generated/core.js';
-import { dialog } from '../dialog.ts';
 import type { Messages } from '../messages/index.ts';
 import { type CaseFile, VISIT_FIELDS, type VisitIndex } from './case-file.ts';
 import { CasePart } from './case-part.ts';
@@ -12,24 +10,15 @@ import { signsCard } from './signs.ts';
 
 /** The bedside form, beside the summary that follows it as it is filled in. */
 export class WorkUpPanel extends CasePart {
-  @query('dialog') private confirmation!: HTMLDialogElement;
-
   protected override render(): TemplateResult {
     const { text } = this;
     const { file } = this;
-    const clear = (): void => {
-      file.clear();
-      this.confirmation.close();
-    };
     return html`
       <div class="case-heading">
         <div>
           <h2>${text.workUp.title}</h2>
           <p class="small">${text.workUp.scope} <span class="keys">${text.workUp.keys}</span></p>
         </div>
-        <button type="button" @click=${() => this.confirmation.showModal()}>
-          ${text.workUp.clear}
-        </button>
       </div>
       <div class="case-form">
         ${sameDayCard(text, file)}
@@ -38,14 +27,6 @@ export class WorkUpPanel extends CasePart {
         <kera-screen-medication .file=${file}></kera-screen-medication>
       </div>
       <kera-screen-summary .file=${file} .modelIsReady=${this.modelIsReady}></kera-screen-summary>
-      ${dialog(
-        text,
-        text.workUp.clear,
-        html`<p>${text.workUp.clearWarning}</p>
-          <div class="actions">
-            <button type="button" class="primary" @click=${clear}>${text.workUp.clearNow}</button>
-          </div>`,
-      )}
     `;
   }
 }

@@ -2,6 +2,8 @@ import { cause } from './cause.ts';
 import { corvis } from './corvis.ts';
 import { models } from './models.ts';
 import { device } from './device.ts';
+import { home } from './home.ts';
+import { patient } from './patient.ts';
 import { photo } from './photo.ts';
 import { shell } from './shell.ts';
 import { workUp } from './work-up.ts';
@@ -13,5 +15,7 @@ export default {
   corvis,
   models,
   device,
+  home,
+  patient,
   workUp,
 };

@@ -17,6 +17,7 @@ export const shell = {
 
   navigation: 'Screening tools',
   pages: {
+    home: 'Home',
     photo: 'Photo',
     'work-up': 'Work-up',
     'follow-up': 'Follow-up',
@@ -26,6 +27,13 @@ export const shell = {
   pageFailed: 'This page could not be loaded. Check the connection and try again.',
   language: 'Language',
   languageFailed: 'That language could not be loaded. Check the connection and try again.',
+
+  intake: {
+    reading: 'Reading the files…',
+    noFiles: 'No file could be read there. Choose the files themselves.',
+    notOffered: (page: string) =>
+      `Some files were not taken, because “${page}” is not offered here.`,
+  },
 
   engine: {
     label: 'Engine',

@@ -28,9 +28,6 @@ export const workUp = {
   title: 'Keratitis work-up',
   scope: 'For an eye that you already judge infectious. Every field is optional.',
   keys: 'By keyboard: Tab to a question, then Y or N.',
-  clear: 'New case',
-  clearWarning: 'This clears the work-up and the follow-up. The Photo tab keeps its photos.',
-  clearNow: 'Clear the case',
   failed: 'The work-up cannot be scored.',
   eye: 'Eye',
   eyes: { right: 'Right', left: 'Left', both: 'Both' } satisfies Record<Eye, string>,
@@ -195,7 +192,7 @@ export const workUp = {
     photoUsed: 'Photo used',
     noPhoto: 'No photo',
     addPhoto: 'Add a photo',
-    photoHint: 'A photo is optional. One added on the Photo tab appears here.',
+    photoHint: 'A photo is optional. One that is given this eye on the Photo tab appears here.',
     treatment: 'Treatment covers',
   },
 
