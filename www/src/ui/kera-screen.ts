@@ -3,6 +3,7 @@ import { property, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 
 import { checkBlobs } from '../api/arguments.ts';
+import { parsePacks } from '../api/packs.ts';
 import type { Offline } from '../offline/offline.ts';
 import type { EngineChoice } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
@@ -12,6 +13,7 @@ import { engineControl, modelStatus } from './engine-status.ts';
 import { FileDrop } from './file-drop.ts';
 import { icon } from './icons.ts';
 import { takeFiles } from './intake.ts';
+import { refusalNotice } from './notice.ts';
 import { LazyPages, type PageName, pagesOf, tabs } from './pages.ts';
 import type { PartEvent } from './part.ts';
 import { Session } from './session.ts';
@@ -35,6 +37,8 @@ export class KeraScreen extends LitElement {
   @property({ reflect: true }) theme: 'light' | 'dark' | undefined;
   /** The names of the pages to offer, with spaces between. Without it, all of them. */
   @property() modules: string | null = null;
+  /** Packs to use in place of the installed ones, as in `cause=a.kspack lesion=b.kspack`. */
+  @property() packs: string | undefined;
   /** The page that is open. One that is not offered opens the first that is. */
   @property({ reflect: true, useDefault: true }) page: PageName = 'home';
 
@@ -119,11 +123,11 @@ export class KeraScreen extends LitElement {
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!this.hasUpdated || changed.has('lang')) void this.wording.choose(this.lang);
     if (!this.isConnected) return;
-    if (this.session && !changed.has('engine') && !changed.has('assetsUrl')) return;
+    const settings = ['engine', 'assetsUrl', 'packs'] as const;
+    if (this.session && !settings.some((it) => changed.has(it))) return;
     const previous = this.session;
     this.session = new Session(
-      this.engine,
-      this.assetsUrl,
+      { engine: this.engine, assetsUrl: this.assetsUrl, packs: parsePacks(this.packs) },
       () => this.requestUpdate(),
       (role) => this.#workspace.redo(role),
     );
@@ -161,8 +165,8 @@ export class KeraScreen extends LitElement {
           ${languageControl(wording, (tag) => this.#chooseLanguage(tag))}
         </header>
         <main>
-          ${wording.hasFailed ? notice(text.languageFailed) : nothing}
-          ${this.refusal && notice(this.refusal.message, this.refusal.code)}
+          ${wording.hasFailed ? refusalNotice({ code: 'download-failed', message: text.languageFailed }) : nothing}
+          ${this.refusal && refusalNotice(this.refusal)}
           ${session && keyed(this.#workspace.signal, this.#patientPages(session, page))}
           ${session && this.#pages.render(text, page, session, this.#workspace)}
         </main>
@@ -173,7 +177,7 @@ export class KeraScreen extends LitElement {
             <kera-screen-device
               .offline=${this.offline}
               .session=${session}
-              .hasCase=${() => !this.#workspace.isEmpty}
+              .hasCase=${() => this.hasCase}
             ></kera-screen-device>
             ${session && engineControl(text, this.engine, session.model, (engine) => (this.engine = engine))}
           </div>
@@ -285,11 +289,4 @@ export class KeraScreen extends LitElement {
   #showCard(pack: string): void {
     if (this.session) void this.card.show(this.session.screener.then((it) => it.card(pack)));
   }
-}
-
-function notice(message: string, code?: string): TemplateResult {
-  return html`<div class="notice" role="alert" data-refusal=${code ?? nothing}>
-    ${icon('alert')}
-    <p>${message}</p>
-  </div>`;
 }

@@ -1,6 +1,6 @@
 import type { PackRole } from '../../generated/core.js';
-import { createScreener, type Screener } from '../api/screener.ts';
-import type { EngineChoice, EngineName, Progress } from '../protocol.ts';
+import { createScreener, type Screener, type ScreenerOptions } from '../api/screener.ts';
+import type { EngineName, Progress } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { PackShelf } from './models/pack-shelf.ts';
 
@@ -17,15 +17,13 @@ export class Session {
   readonly #onChange: () => void;
 
   constructor(
-    engine: EngineChoice,
-    assetsUrl: string | undefined,
+    options: Pick<ScreenerOptions, 'engine' | 'assetsUrl' | 'packs'>,
     onChange: () => void,
     onPackInUse: (role: PackRole) => void,
   ) {
     this.#onChange = onChange;
     this.screener = createScreener({
-      engine,
-      assetsUrl,
+      ...options,
       onEngine: (running) => this.#set({ phase: 'ready', engine: running }),
       onPacks: (role) => {
         this.shelf.revision++;
