@@ -4,7 +4,7 @@ import { defineElements } from './ui/elements.ts';
 
 defineElements();
 
-export type { Card, Evidence, RefusalCode } from '../generated/core.js';
+export type { Card, Cause, Evidence, RefusalCode } from '../generated/core.js';
 export type {
   Case,
   CaseSummary,

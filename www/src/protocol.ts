@@ -1,6 +1,6 @@
 /** What the page and its worker say to each other. */
 
-import type { PhotoFinding, RefusalCode } from '../generated/core.js';
+import type { Cause, PhotoFinding, RefusalCode } from '../generated/core.js';
 import type { CorvisCalls } from './corvis-protocol.ts';
 import type { NamedPacks, PackCalls } from './packs-protocol.ts';
 import type { WorkUpCalls } from './work-up-protocol.ts';
@@ -19,15 +19,16 @@ export interface Progress {
 
 export interface PhotoResult extends PhotoFinding {
   engine: EngineName;
-  /** Needs a cause pack, and none is installed. */
-  cause: null;
+  /** Needs a cause pack, and the clinician's word that the eye has active keratitis. */
+  cause: Cause | null;
 }
 
 export interface Calls extends CorvisCalls, PackCalls, WorkUpCalls {
   preparePhotos(): EngineName;
   decodePhoto(file: Blob): ImageData;
   previewPhoto(file: Blob, maxSide: number): { image: Blob; width: number; height: number };
-  analyzePhoto(file: Blob): PhotoResult;
+  analyzePhoto(file: Blob, activeKeratitis: boolean): PhotoResult;
+  combineCauses(causes: Cause[]): Cause;
   loadNetwork(id: string, onnx: Blob): EngineName;
   runNetwork(id: string, input: Float32Array): { engine: EngineName; outputs: Float32Array[] };
   freeNetwork(id: string): undefined;

@@ -61,6 +61,14 @@ impl Pack {
     /// A file can claim any name and any card, so its findings are marked here as not built in.
     pub fn added(bytes: &[u8], built_in: &Pack) -> Result<Self, Refusal> {
         let mut pack = Self::from_bytes(bytes)?;
+        if pack.demonstration.is_some() {
+            return Err(Refusal::new(
+                RefusalCode::BadPack,
+                "This demonstration pack learned from drawings, and is never used for patients. \
+                 Teach or install a real pack.",
+            ));
+        }
+        pack.check_tested()?;
         pack.check_backbone(built_in.backbone_sha256.as_deref().unwrap_or_default())?;
         if pack.role() == PackRole::Lesion && !pack.cuts().eq(built_in.cuts()) {
             return Err(Refusal::new(

@@ -2,10 +2,21 @@
 //! stands for the packs that users already have.
 
 use kerascreen_screen::RefusalCode;
+use kerascreen_screen::card::ClassResult;
 use kerascreen_screen::pack::{MAX_PACK_BYTES, Pack, Task};
 use kerascreen_screen::photo::LesionModel;
 
 const FORMAT_1: &[u8] = include_bytes!("format-1.kspack");
+
+fn tested() -> Pack {
+    let mut pack = Pack::from_bytes(FORMAT_1).unwrap();
+    pack.card.classes = vec![ClassResult {
+        name: "lesion".into(),
+        auc: 0.9,
+        reported: true,
+    }];
+    pack
+}
 
 fn assert_refused(bytes: &[u8], advice: &str) {
     let refusal = Pack::from_bytes(bytes).unwrap_err();
@@ -92,15 +103,27 @@ fn parts_that_do_not_fit_are_refused_despite_a_good_checksum() {
 #[test]
 fn an_added_pack_cannot_pass_as_the_one_it_copies() {
     let built_in = Pack::from_bytes(FORMAT_1).unwrap();
-    let added = Pack::added(FORMAT_1, &built_in).unwrap();
+    let added = Pack::added(&tested().to_bytes(), &built_in).unwrap();
     assert!(added.evidence.pack.starts_with("drawn-eyes@"));
     assert!(added.evidence.line.starts_with("From the added pack"));
     assert!(added.card.summary.starts_with("From the added pack"));
 
-    let mut other = built_in.clone();
+    let mut other = tested();
     other.card.title += " again";
     let other = Pack::added(&other.to_bytes(), &built_in).unwrap();
     assert_ne!(other.evidence.pack, added.evidence.pack);
+}
+
+#[test]
+fn a_demonstration_or_a_pack_that_failed_its_test_cannot_be_added() {
+    let built_in = Pack::from_bytes(FORMAT_1).unwrap();
+    let (mut demonstration, mut failed) = (tested(), tested());
+    demonstration.demonstration = Some(Vec::new());
+    failed.card.classes[0].reported = false;
+    for (pack, reason) in [(demonstration, "drawings"), (failed, "its own test")] {
+        let refusal = Pack::added(&pack.to_bytes(), &built_in).unwrap_err();
+        assert!(refusal.message.contains(reason), "{refusal}");
+    }
 }
 
 #[test]
@@ -112,7 +135,7 @@ fn an_added_pack_must_fit_the_networks_that_are_running() {
     for change in changes {
         let mut built_in = Pack::from_bytes(FORMAT_1).unwrap();
         change(&mut built_in);
-        let refusal = Pack::added(FORMAT_1, &built_in).unwrap_err();
+        let refusal = Pack::added(&tested().to_bytes(), &built_in).unwrap_err();
         assert_eq!(refusal.code, RefusalCode::BadPack);
     }
 }

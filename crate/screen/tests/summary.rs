@@ -306,3 +306,128 @@ fn every_finding_has_its_card() {
         assert!(card(&evidence.pack).is_some(), "{}", evidence.pack);
     }
 }
+
+fn cause(verdict: &str) -> Value {
+    json!({
+        "verdict": verdict, "probabilities": {}, "cannotSee": [], "unsureBelow": 0.5,
+        "heatMaps": {}, "demonstration": false,
+        "evidence": { "pack": "clinic", "version": "1", "line": "" },
+    })
+}
+
+/// `entries`, for an eye with active keratitis whose photo favours `verdict`.
+fn favouring(verdict: &str, mut entries: Value) -> Value {
+    entries["activeKeratitis"] = json!(true);
+    entries["photoCause"] = cause(verdict);
+    entries
+}
+
+fn cause_disagreements(case: &Value) -> Vec<String> {
+    let prompts = summary(case).prompts.into_iter();
+    let disagreements = prompts.filter(|it| it.kind == CauseDisagreement);
+    disagreements.map(|it| it.title).collect()
+}
+
+#[test]
+fn a_cause_is_set_against_each_other_finding() {
+    let feathery = json!({ "featheryMargin": true, "neovascularization": false });
+    let quiet = json!({ "neovascularization": true, "featheryMargin": false, "dryTexture": false });
+    for (entries, agreeing, disagreeing, title) in [
+        (
+            json!({ "culture": "herpes" }),
+            "viral",
+            "fungal",
+            "laboratory",
+        ),
+        (
+            json!({ "smear": "bacteriaAndFungi" }),
+            "fungal",
+            "non-infectious",
+            "laboratory",
+        ),
+        (json!({ "signs": feathery }), "fungal", "bacterial", "signs"),
+        (json!({ "signs": quiet }), "bacterial", "fungal", "signs"),
+        (
+            json!({ "impression": "amebic" }),
+            "amebic",
+            "viral",
+            "impression",
+        ),
+        (
+            json!({ "medication": "moxifloxacin q1h" }),
+            "bacterial",
+            "fungal",
+            "treatment",
+        ),
+        (
+            json!({ "exclusionsConfirmed": true, "followUpCause": cause("fungal") }),
+            "fungal",
+            "bacterial",
+            "two cause models",
+        ),
+    ] {
+        for verdict in [agreeing, "unsure"] {
+            let case = favouring(verdict, entries.clone());
+            assert!(cause_disagreements(&case).is_empty(), "{case}");
+        }
+        let found = cause_disagreements(&favouring(disagreeing, entries));
+        assert!(
+            matches!(&found[..], [only] if only.contains(title)),
+            "{title}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_model_never_argues_for_treatment_against_the_laboratory() {
+    let entries = json!({ "culture": "fungi", "medication": "natamycin", "impression": "fungal" });
+    assert_eq!(
+        cause_disagreements(&favouring("bacterial", entries)),
+        ["The laboratory outranks the model"]
+    );
+}
+
+#[test]
+fn a_viral_or_sterile_answer_is_no_licence_for_a_steroid() {
+    let on_steroid = json!({ "medication": "Maxidex qid" });
+    check(
+        NoSteroidLicence,
+        &[
+            (favouring("viral", json!({})), Some(Caution)),
+            (favouring("other", json!({})), Some(Caution)),
+            (favouring("non-infectious", on_steroid.clone()), Some(Alert)),
+            (favouring("fungal", json!({})), None),
+        ],
+    );
+    check(Steroid, &[(favouring("viral", on_steroid), Some(Alert))]);
+}
+
+#[test]
+fn an_unconfirmed_or_demonstration_cause_stays_out_of_the_summary() {
+    let entries = json!({ "impression": "fungal" });
+    let counted = favouring("viral", entries.clone());
+    assert_ne!(summary(&counted), summary(&entries));
+
+    let (mut unconfirmed, mut demonstration) = (counted.clone(), counted);
+    unconfirmed["activeKeratitis"] = json!(false);
+    unconfirmed["followUpCause"] = cause("bacterial");
+    demonstration["photoCause"]["demonstration"] = json!(true);
+    for case in [unconfirmed, demonstration] {
+        assert_eq!(summary(&case), summary(&entries));
+    }
+}
+
+#[test]
+fn entries_that_contradict_the_two_visit_exclusions_are_pointed_out() {
+    for (field, value, applies) in [
+        ("culture", json!("fungi"), true),
+        ("culture", json!("bacteriaAndFungi"), false),
+        ("smear", json!("acanthamoeba"), false),
+        ("impression", json!("viral"), false),
+        ("sameDaySigns", json!(["thinning"]), false),
+    ] {
+        let case =
+            json!({ "exclusionsConfirmed": true, "followUpCause": cause("unsure"), field: value });
+        assert_eq!(cause_disagreements(&case).is_empty(), applies, "{case}");
+    }
+}

@@ -1,6 +1,7 @@
 import type {
   Case,
   CaseSummary,
+  Cause,
   Corrections,
   FollowUpFinding,
   Medication,
@@ -89,7 +90,14 @@ export class Screener extends PackScreener {
     file: Blob,
     options?: CallOptions & { activeKeratitis?: boolean },
   ): Promise<PhotoResult> {
-    return this.#bridge.call('analyzePhoto', [checkBlob(file)], options);
+    const isConfirmed = options?.activeKeratitis === true;
+    return this.#bridge.call('analyzePhoto', [checkBlob(file), isConfirmed], options);
+  }
+
+  /** One answer from the causes of several photos of one eye. */
+  async combineCauses(causes: Cause[], options?: CallOptions): Promise<Cause> {
+    if (!Array.isArray(causes)) throw new Refusal('bad-input', 'Pass the causes as an array.');
+    return this.#bridge.call('combineCauses', [causes], options);
   }
 
   /** The published fungal score. A sign that is missing or null was not assessed. */

@@ -4,6 +4,7 @@ import type { Downloads } from './download.ts';
 import type { Engines } from './engines/choose.ts';
 import type { Modules } from './modules.ts';
 import type { Packs } from './packs/library.ts';
+import type { PhotoReader } from './photo-reader.ts';
 
 /** What the worker lends to each group of calls. */
 export interface Host {
@@ -11,6 +12,7 @@ export interface Host {
   modules: Modules;
   packs: Packs;
   engines: Engines;
+  photos: PhotoReader;
   announceEngine(engine: EngineName): void;
   /** Tells the call that `signal` belongs to how far it has come. */
   report(signal: AbortSignal, progress: Progress): void;

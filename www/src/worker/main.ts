@@ -11,6 +11,7 @@ import { Modules } from './modules.ts';
 import { networkCalls } from './networks.ts';
 import { packCalls } from './packs/calls.ts';
 import { Packs } from './packs/library.ts';
+import { PhotoReader } from './photo-reader.ts';
 import { photoCalls } from './photos.ts';
 import { workUpCalls } from './work-up.ts';
 
@@ -34,7 +35,7 @@ function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'star
     for (const id of inFlight.keys()) post({ type: 'progress', id, progress });
   }, moved);
   const modules = new Modules(downloads);
-  const host: Host = {
+  const tools: Omit<Host, 'photos'> = {
     downloads,
     modules,
     packs: new Packs(downloads, modules, packs),
@@ -45,6 +46,7 @@ function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'star
         if (call.signal === signal) post({ type: 'progress', id, progress });
     },
   };
+  const host = { ...tools, photos: new PhotoReader(tools) };
   return {
     ...photoCalls(host),
     ...networkCalls(host),

@@ -1,62 +1,32 @@
-/** The calls on photos. They move bytes between Rust's steps and the engine. */
+/** The calls on photos. */
 
-import backbone from '../../../target/models/densenet121.onnx?asset';
 import type { Picture } from '../../generated/core.js';
-import type { PhotoResult } from '../protocol.ts';
-import { type Handlers, type Host, readFile } from './host.ts';
-import { once, Queue } from './tasks.ts';
+import type { Handlers, Host } from './host.ts';
+import { decode } from './photo-reader.ts';
+import { Queue } from './tasks.ts';
 
-type PhotoCall = 'preparePhotos' | 'decodePhoto' | 'previewPhoto' | 'analyzePhoto';
+type PhotoCall =
+  'preparePhotos' | 'decodePhoto' | 'previewPhoto' | 'analyzePhoto' | 'combineCauses';
 
 const PREVIEW_QUALITY = 0.92;
 
 export function photoCalls(host: Host): Handlers<PhotoCall> {
-  // Separate, so that photos are shown while the weights download. Each holds one decoded photo.
-  const [decoding, analysing] = [new Queue(), new Queue()];
-
-  // Every lesion pack runs on the built-in one's networks.
-  const loadNetworks = once(async () => {
-    const [pack, weights] = await Promise.all([
-      host.packs.builtIn.lesion.open(),
-      host.downloads.fetch(backbone),
-    ]);
-    const runner = await host.engines.load({
-      graphs: pack.graphs(weights),
-      matches: (network, probe, outputs) => pack.matches(network, probe, outputs),
-      onEngine: (engine) => host.announceEngine(engine),
-    });
-    host.announceEngine(runner.engine);
-    return runner;
-  });
-
-  async function analyse(signal: AbortSignal, file: Blob): Promise<PhotoResult> {
-    const [runner, core] = await Promise.all([loadNetworks(), host.modules.core()]);
-    const pack = await host.packs.inUse('lesion');
-    let analysis = new core.PhotoAnalysis(pack, await decode(host, signal, file));
-    let finding = analysis.finding();
-    while (!finding) {
-      const waiting = analysis;
-      const outputs = await runner
-        .run(waiting.network(), waiting.input())
-        .catch((error: unknown) => {
-          waiting.free();
-          throw error;
-        });
-      analysis = waiting.resume(outputs);
-      finding = analysis.finding();
-    }
-    analysis.free();
-    return { ...finding, engine: runner.engine, cause: null };
-  }
+  // Apart from the analyses, so that photos are shown while the weights download.
+  const decoding = new Queue();
 
   return {
     async preparePhotos() {
       // A pack that does not open is reported with each photo, and the engine is ready for the next.
       host.packs.inUse('lesion').catch(() => undefined);
-      return (await loadNetworks()).engine;
+      return (await host.photos.networks()).engine;
     },
 
-    analyzePhoto: (signal, file) => analysing.run(() => analyse(signal, file)),
+    analyzePhoto: (signal, file, activeKeratitis) =>
+      host.photos.analyse(signal, file, () =>
+        activeKeratitis ? host.packs.inUse('cause') : undefined,
+      ),
+
+    combineCauses: async (_signal, causes) => (await host.modules.core()).combineCauses(causes),
 
     decodePhoto: (signal, file) =>
       decoding.run(async () => toImageData(await decode(host, signal, file))),
@@ -71,14 +41,6 @@ export function photoCalls(host: Host): Handlers<PhotoCall> {
         return { image, width, height };
       }),
   };
-}
-
-export async function decode(host: Host, signal: AbortSignal, file: Blob): Promise<Picture> {
-  const { Picture } = await host.modules.core();
-  Picture.checkFileSize(file.size);
-  const bytes = await readFile(file);
-  signal.throwIfAborted();
-  return Picture.decode(bytes);
 }
 
 function toImageData(picture: Picture): ImageData {

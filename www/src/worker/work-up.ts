@@ -3,7 +3,7 @@
 import type { Fingerprint } from '../../generated/core.js';
 import type { WorkUpCalls } from '../work-up-protocol.ts';
 import type { Handlers, Host } from './host.ts';
-import { decode } from './photos.ts';
+import { decode } from './photo-reader.ts';
 
 export function workUpCalls(host: Host): Handlers<keyof WorkUpCalls> {
   const { core } = host.modules;

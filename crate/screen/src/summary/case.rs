@@ -3,6 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+use crate::cause::{self, Cause};
 use crate::exam::{DAYS, Entry, Eye, MILLIMETRES, PERCENT, Scale, Sizes};
 use crate::follow_up::{Organism, Visit};
 use crate::medication::Corrections;
@@ -20,6 +21,15 @@ pub struct Case {
     pub local_fungal_percent: Option<Entry>,
     /// The lesion model's verdict on this eye's photo.
     pub photo: Option<Verdict>,
+
+    /// The cause model's finding on this eye's photos. It counts only with `active_keratitis`.
+    pub photo_cause: Option<Cause>,
+    pub active_keratitis: Option<bool>,
+    /// The two-visit model's finding. It counts only with `exclusions_confirmed`.
+    pub follow_up_cause: Option<Cause>,
+    /// The ulcer is not viral, amebic, mixed or perforated.
+    pub exclusions_confirmed: Option<bool>,
+    pub impression: Option<Impression>,
 
     pub days_since_onset: Option<Entry>,
     pub plant_injury: Option<bool>,
@@ -92,6 +102,20 @@ pub enum Response {
     Worse,
 }
 
+/// The cause as the clinician judges it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Impression {
+    Bacterial,
+    Fungal,
+    Viral,
+    Amebic,
+    NonInfectious,
+    /// They went on to the model's answer without giving one.
+    Skipped,
+}
+
 /// An entry that could not be read, and so counts as not assessed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -107,6 +131,19 @@ pub struct Numbers {
     pub days_since_onset: Option<f64>,
     pub days_treated: Option<f64>,
     pub local_fungal_percent: Option<f64>,
+}
+
+impl Impression {
+    pub fn class(self) -> Option<&'static str> {
+        match self {
+            Self::Bacterial => Some(cause::BACTERIAL),
+            Self::Fungal => Some(cause::FUNGAL),
+            Self::Viral => Some(cause::VIRAL),
+            Self::Amebic => Some(cause::AMEBIC),
+            Self::NonInfectious => Some(cause::NON_INFECTIOUS),
+            Self::Skipped => None,
+        }
+    }
 }
 
 impl LabResult {

@@ -10,7 +10,7 @@ mod sources;
 use serde::Serialize;
 
 pub use self::cards::card;
-pub use self::case::{Case, LabResult, Problem, Response, SameDaySign};
+pub use self::case::{Case, Impression, LabResult, Problem, Response, SameDaySign};
 pub use self::prompts::{Prompt, PromptKind, Urgency};
 use crate::Refusal;
 use crate::exam::Eye;

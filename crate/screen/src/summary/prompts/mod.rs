@@ -1,5 +1,6 @@
 //! What a cornea specialist would want noticed.
 
+mod cause;
 mod disagreement;
 mod treatment;
 
@@ -47,6 +48,8 @@ pub enum PromptKind {
     PlantInjury,
     TraditionalRemedy,
     Disagreement,
+    CauseDisagreement,
+    NoSteroidLicence,
     UnreadEntry,
 }
 
@@ -75,6 +78,7 @@ pub fn raise(case: &Case, numbers: &Numbers, summary: &CaseSummary) -> Vec<Promp
     review.fungus();
     review.response();
     review.exposures();
+    review.causes();
     review.disagreements();
     review.prompts.sort_by_key(|prompt| prompt.urgency);
     review.prompts
