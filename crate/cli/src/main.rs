@@ -4,9 +4,12 @@ mod analyze;
 mod backbone;
 mod bench;
 mod corvis;
+mod drawn;
 mod files;
 mod keratoconus;
 mod pack;
+mod review;
+mod teach;
 
 use std::io::{Error, ErrorKind};
 use std::process::ExitCode;
@@ -27,6 +30,8 @@ enum Command {
     /// Fit or inspect a model pack
     #[command(subcommand)]
     Pack(pack::Command),
+    /// Fit and test a pack on your own labelled photos
+    Teach(teach::Options),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +40,7 @@ fn main() -> ExitCode {
         Command::Bench(options) => bench::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Corvis(command) => corvis::run(command),
         Command::Pack(command) => pack::run(command).map(|()| ExitCode::SUCCESS),
+        Command::Teach(options) => teach::run(&options).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has simply seen enough.

@@ -11,7 +11,7 @@ use kerascreen_learn::lesion::labels::{self, LABELLED_FOLDER};
 use kerascreen_learn::lesion::{self, Inputs, Photo};
 
 use crate::backbone::BackboneFile;
-use crate::{files, keratoconus};
+use crate::{drawn, files, keratoconus};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -19,6 +19,10 @@ pub enum Command {
     Lesion(LesionOptions),
     /// Fit and test the two keratoconus packs, and write them with their cards
     Keratoconus(keratoconus::Options),
+    /// Draw eyes with five kinds of planted lesion, to try teaching on
+    Drawn(drawn::SetOptions),
+    /// Fit the demonstration cause pack, and write it with its examples
+    Demonstration(drawn::DemonstrationOptions),
     /// Check a pack and print its card as Markdown
     Card {
         /// The built-in pack if left out
@@ -47,6 +51,8 @@ pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Lesion(options) => fit_lesion(&options),
         Command::Keratoconus(options) => keratoconus::fit(&options),
+        Command::Drawn(options) => drawn::write_set(&options),
+        Command::Demonstration(options) => drawn::write_demonstration(&options),
         Command::Card { pack } => {
             let card = files::read_pack(pack.as_deref())?.card;
             Ok(write!(io::stdout(), "{}", card.to_markdown())?)

@@ -47,6 +47,21 @@ impl Picture {
         self.rgb.as_chunks().0
     }
 
+    pub fn to_png(&self) -> Vec<u8> {
+        let (mut png, [width, height]) =
+            (Vec::new(), [self.width, self.height].map(|it| it as u32));
+        let encoder = image::codecs::png::PngEncoder::new(&mut png);
+        image::ImageEncoder::write_image(
+            encoder,
+            &self.rgb,
+            width,
+            height,
+            image::ExtendedColorType::Rgb8,
+        )
+        .expect("a picture can always be written to memory");
+        png
+    }
+
     pub fn to_rgba(&self) -> Vec<u8> {
         let opaque = |&[red, green, blue]: &[u8; 3]| [red, green, blue, u8::MAX];
         self.pixels().iter().flat_map(opaque).collect()

@@ -1,19 +1,23 @@
 //! Fits and evaluates models: rows in, pack and card out. Nothing here does I/O, and every
 //! random choice comes from a seed.
 //!
-//! [`lesion`] and [`keratoconus`] are the recipes of the built-in packs. The other modules know no
-//! particular task.
+//! [`lesion`] and [`keratoconus`] are the recipes of the built-in packs, and [`teach`] holds those
+//! for a clinic's own photos. The other modules know no particular task.
 
 pub mod augment;
 pub mod calibration;
 pub mod cell_head;
+pub mod drawn;
 pub mod evaluation;
 pub mod keratoconus;
 pub mod known_inputs;
 pub mod lesion;
 pub mod logistic;
+mod minimise;
 pub mod random;
+pub mod softmax;
 pub mod stats;
+pub mod teach;
 pub mod validation;
 mod wording;
 

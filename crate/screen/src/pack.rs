@@ -202,7 +202,7 @@ pub fn check_pack_size(bytes: u64) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn encode(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).expect("plain data can always be written to memory");
     bytes

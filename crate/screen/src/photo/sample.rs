@@ -2,15 +2,19 @@
 //! and enough of its pixels to know it again.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
+use kerascreen_formats::Picture;
 use serde::{Deserialize, Serialize};
 
+use super::analysis::read;
 use super::cornea::centres;
 use super::crop::{Crop, Reading};
 use super::input::{input_tensor, interpolate, luminance};
-use super::lesion::Lesion;
+use super::lesion::{CROP_NETWORK, Lesion};
 use crate::Refusal;
 use crate::model::pool;
+use crate::pack::Pack;
 
 /// The photo as it is, and then altered ones.
 pub const VIEWS: usize = 2;
@@ -25,6 +29,17 @@ pub struct Sample {
     pub thumbnail: Vec<u8>,
     /// What the lesion pack that served as the gate made of it.
     pub lesion: Lesion,
+}
+
+impl Sample {
+    /// To pass between workers.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        crate::pack::encode(self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
+        ciborium::from_reader(bytes).map_err(|_| Refusal::wrong_numbers())
+    }
 }
 
 /// A sample in the making. While there is an [`Self::input`], run the lesion pack's crop network
@@ -49,6 +64,20 @@ struct Alteration {
     shift: [f32; 2],
     brightness: f32,
     contrast: f32,
+}
+
+/// Takes a sample in one go, for callers whose networks answer at once.
+pub fn take(
+    gate: &Arc<Pack>,
+    picture: Picture,
+    seed: u64,
+    run: impl Fn(usize, &[f32]) -> Result<Vec<Vec<f32>>, Refusal>,
+) -> Result<Sample, Refusal> {
+    let mut sampling = Sampling::begin(read(gate, picture, &run)?, seed);
+    while let Some(input) = sampling.input() {
+        sampling.resume(&run(CROP_NETWORK, input)?)?;
+    }
+    Ok(sampling.finish())
 }
 
 impl Sampling {

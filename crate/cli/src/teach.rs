@@ -1,0 +1,169 @@
+//! `kerascreen teach`: from a folder of labelled photos to a tested pack.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use kerascreen_formats::table::check_table_size;
+use kerascreen_learn::lesion::Backbone;
+use kerascreen_learn::teach::{Choices, Lesson, PhotoTask, Taught, tables_among};
+use kerascreen_screen::Refusal;
+use kerascreen_screen::pack::Pack;
+use kerascreen_screen::photo::sample::{self, Sample};
+use rayon::prelude::*;
+
+use crate::backbone::BackboneFile;
+use crate::{files, review};
+
+const REPORT_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Task {
+    /// A lesion or a clear cornea
+    Lesion,
+    /// The cause of an active keratitis
+    Cause,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    task: Task,
+    #[command(flatten)]
+    photos: Labelled,
+    /// Where the pack goes. Its card goes beside it, as Markdown.
+    #[arg(long, value_name = "FILE", required_unless_present = "review")]
+    out: Option<PathBuf>,
+    /// Read the photos and print what was found, without fitting
+    #[arg(long)]
+    review: bool,
+    /// The pack's name in lists
+    #[arg(long)]
+    title: Option<String>,
+    /// Whose data it is, and under what terms. It goes on the card.
+    #[arg(long)]
+    source: Option<String>,
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+}
+
+/// A labelled folder, and what it takes to read it.
+#[derive(clap::Args)]
+pub struct Labelled {
+    /// A folder for each class inside it, the Figshare set as it unzips, or photos with a CSV table
+    folder: PathBuf,
+    /// Give a label a class, or leave it out with `LABEL=`. May be repeated.
+    #[arg(long, value_name = "LABEL=CLASS", value_parser = parse_mapping)]
+    map: Vec<(String, Option<String>)>,
+    #[command(flatten)]
+    backbone: BackboneFile,
+}
+
+fn parse_mapping(text: &str) -> Result<(String, Option<String>), &'static str> {
+    let (label, class) = text.rsplit_once('=').ok_or("write it as LABEL=CLASS")?;
+    Ok((label.into(), (!class.is_empty()).then(|| class.into())))
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let task = match options.task {
+        Task::Lesion => PhotoTask::Lesion,
+        Task::Cause => PhotoTask::Cause,
+    };
+    let choices = Choices {
+        title: options.title.clone(),
+        source: options.source.clone(),
+        seed: options.seed,
+        ..options.photos.choices()
+    };
+    let out = options.out.as_ref().filter(|_| !options.review);
+    if let Some(out) = out {
+        check_writable(out)?;
+    }
+    let gate = Arc::new(files::read_pack(None)?);
+    let lesson = options.photos.read(task, &gate)?;
+    let Some(out) = out else {
+        return Ok(());
+    };
+
+    eprintln!("Fitting and testing");
+    let Taught { pack, .. } = lesson.fit(&choices, &gate, &|_| ())?;
+    save(&pack, out)
+}
+
+pub fn save(pack: &Pack, out: &Path) -> Result<()> {
+    let card = out.with_extension("card.md");
+    files::write(out, pack.to_bytes())?;
+    files::write(&card, pack.card.to_markdown())?;
+    eprintln!("Wrote {} and {}", out.display(), card.display());
+    Ok(writeln!(io::stdout(), "{}", pack.evidence.line)?)
+}
+
+/// Before the long part, so that its work is not lost to a slip in the name.
+fn check_writable(out: &Path) -> Result<()> {
+    let folder = out.parent().filter(|it| !it.as_os_str().is_empty());
+    ensure!(
+        folder.is_none_or(Path::is_dir) && !out.is_dir(),
+        "cannot write {}. Name a file in a folder that exists.",
+        out.display()
+    );
+    Ok(())
+}
+
+impl Labelled {
+    pub fn choices(&self) -> Choices {
+        Choices {
+            mapping: self.map.iter().cloned().collect(),
+            ..Choices::default()
+        }
+    }
+
+    /// Reads every photo through `gate`, and prints what was found.
+    pub fn read(&self, task: PhotoTask, gate: &Arc<Pack>) -> Result<Lesson> {
+        ensure!(
+            self.folder.is_dir(),
+            "{} is not a folder. Name the folder that holds the photos.",
+            self.folder.display()
+        );
+        let paths = files::list(&self.folder);
+        let name = |path: &PathBuf| {
+            let inside = path.strip_prefix(&self.folder).unwrap_or(path);
+            inside.to_string_lossy().into_owned()
+        };
+        let names: Vec<String> = paths.iter().map(name).collect();
+        let table = |file: usize| {
+            check_table_size(paths[file].metadata()?.len()).context(names[file].clone())?;
+            Ok((file, files::read(&paths[file])?))
+        };
+        let tables: Vec<_> =
+            (tables_among(&names).into_iter().map(table)).collect::<Result<_>>()?;
+        let mut lesson = Lesson::new(task, names.clone(), &tables)?;
+        // A slip in the mapping is refused here, before the photos are read.
+        let mapping = review::mapping(&lesson.review(&self.choices())?);
+        write!(io::stdout(), "{mapping}")?;
+
+        let networks = self.backbone.load_for(gate)?;
+        let take = |&file: &usize| -> Result<Sample, Refusal> {
+            let seed = paths[file].metadata().map_err(files::unreadable)?.len();
+            let picture = files::read_photo(&paths[file])?;
+            sample::take(gate, picture, seed, |network, input| {
+                networks.run(network, input)
+            })
+        };
+        let (unread, start) = (lesson.unread(), Instant::now());
+        let (mut done, mut reported) = (0, start);
+        for batch in unread.chunks(8 * rayon::current_num_threads()) {
+            let samples: Vec<_> = batch.par_iter().map(take).collect();
+            (batch.iter().zip(samples)).for_each(|(&file, sample)| lesson.add(file, sample));
+            done += batch.len();
+            if reported.elapsed() > REPORT_EVERY {
+                reported = Instant::now();
+                let left = start.elapsed().as_secs() as usize * (unread.len() - done) / done;
+                eprintln!("Read {done} of {} photos, {left} s left", unread.len());
+            }
+        }
+        let findings = review::findings(&lesson.review(&self.choices())?, &names);
+        write!(io::stdout(), "{findings}")?;
+        Ok(lesson)
+    }
+}

@@ -1,0 +1,32 @@
+//! Drawings of eyes with a lesion planted at a known place. They test teaching and feed the
+//! demonstrations, and say nothing about real disease.
+
+pub mod cause;
+mod eye;
+
+use kerascreen_formats::Picture;
+use kerascreen_screen::Refusal;
+use kerascreen_screen::pack::{Pack, picture_id};
+
+pub use eye::{Eye, Lesion, PATTERNS, Pattern, Shot};
+
+/// Runs one of the lesion pack's networks.
+pub type Run<'a> = dyn Fn(usize, &[f32]) -> Result<Vec<Vec<f32>>, Refusal> + Sync + 'a;
+
+/// What a demonstration's card gives as its source.
+pub const SOURCE: &str = "KeraScreen's own drawings. No patient's photo was used.";
+
+/// Marks a pack that learned from drawings, and makes it refuse every picture but `examples`.
+pub fn watermark(mut pack: Pack, name: &str, examples: impl Iterator<Item = Picture>) -> Pack {
+    pack.demonstration = Some(examples.map(|it| picture_id(&it)).collect());
+    pack.evidence.pack = format!("demonstration-{name}");
+    pack.evidence.line =
+        "Demonstration: taught on drawings, so its numbers say nothing about real \
+                          eyes."
+            .into();
+    pack.card.summary = format!(
+        "{} It reads only its own examples. Every photo and patient below is a drawing.",
+        pack.evidence.line
+    );
+    pack
+}

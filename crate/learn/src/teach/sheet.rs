@@ -1,0 +1,209 @@
+//! The table that gives each photo its label, and perhaps its patient, site and visit.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kerascreen_formats::table::{self, Row};
+use kerascreen_screen::Refusal;
+
+use super::folders::patient_in_name;
+use super::intake::{Entry, Intake, Layout, Located, PatientSource, bad_input};
+use super::labels::words;
+
+/// Titles and notes may stand above the header.
+const HEADER_WITHIN: usize = 20;
+
+#[derive(Clone, Copy)]
+enum Column {
+    File,
+    Label,
+    Patient,
+    Site,
+    Visit,
+    Medication,
+    Days,
+}
+
+/// For each [`Column`], the headers that mean it, best first, in lower case and without spaces.
+const HEADERS: [&str; 7] = [
+    "file filename filepath path image imagename imagefile imagepath photo picture 文件 文件名 图片",
+    "label class diagnosis cause organism aetiology etiology culture category 标签 诊断",
+    "patient patientid patientno patientnumber subject subjectid case caseid mrn 患者 患者编号",
+    "site centre center hospital clinic 医院 中心",
+    "visit visitnumber visitno 就诊",
+    "medication medications prescription treatment drugs 用药 处方",
+    "days day daysbetween interval 天数",
+];
+
+/// What people write for a value that they lack.
+const BLANKS: [&str; 7] = ["", "-", "?", "na", "n/a", "null", "unknown"];
+
+struct Sheet {
+    file: usize,
+    columns: [Option<usize>; 7],
+    rows: Vec<Row>,
+}
+
+impl Sheet {
+    fn parse(file: usize, bytes: &[u8]) -> Option<Self> {
+        let mut rows = table::rows(bytes);
+        let columns = (rows.by_ref().take(HEADER_WITHIN)).find_map(|row| {
+            let without_unit =
+                |cell: &String| words(cell.split(['(', '[']).next()?).concat().into();
+            let cells: Vec<Option<String>> = row.cells.iter().map(without_unit).collect();
+            let find = |header| cells.iter().position(|it| it.as_deref() == Some(header));
+            let columns = HEADERS.map(|headers| headers.split(' ').find_map(find));
+            (columns[Column::File as usize].is_some() && columns.iter().flatten().count() > 1)
+                .then_some(columns)
+        })?;
+        Some(Self {
+            file,
+            columns,
+            rows: rows.collect(),
+        })
+    }
+
+    fn cell<'a>(&self, row: &'a Row, column: Column) -> Option<&'a str> {
+        let cell = row.cells.get(self.columns[column as usize]?)?;
+        (!BLANKS.contains(&&*cell.to_lowercase())).then_some(cell)
+    }
+}
+
+/// Finds photos by the end of their path, in any letter case, with or without the extension.
+struct Finder<'a>(BTreeMap<String, Vec<&'a Located<'a>>>);
+
+impl<'a> Finder<'a> {
+    fn new(photos: &'a [Located]) -> Self {
+        let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        for photo in photos {
+            for key in BTreeSet::from([photo.name, photo.stem()]) {
+                by_name.entry(key.to_lowercase()).or_default().push(photo);
+            }
+        }
+        Self(by_name)
+    }
+
+    fn find(&self, cell: &str, table: &Located) -> Result<&'a Located<'a>, &'static str> {
+        let wanted = Located::new(0, cell);
+        let is_same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
+        let named = self.0.get(&wanted.name.to_lowercase());
+        let fitting: Vec<&Located> = (named.into_iter().flatten().copied())
+            .filter(|photo| {
+                let folders = photo.folders.iter().rev().zip(wanted.folders.iter().rev());
+                folders.into_iter().all(|(a, b)| is_same(a, b))
+            })
+            .collect();
+        let beside_table = [&table.folders[..], &wanted.folders].concat();
+        let exact: Vec<&Located> = (fitting.iter().copied())
+            .filter(|it| it.folders == beside_table)
+            .collect();
+        match (&exact[..], &fitting[..]) {
+            ([photo], _) | (_, [photo]) => Ok(photo),
+            (_, []) if cell.contains(char::REPLACEMENT_CHARACTER) => {
+                Err("has letters that cannot be read. Save the table as CSV UTF-8")
+            }
+            (_, []) => Err("is not among the files"),
+            _ => Err("could be several photos. Give its folder and extension too"),
+        }
+    }
+}
+
+/// `implied` is what the paths alone say. It fills in the columns that the tables lack.
+pub(super) fn read(
+    paths: &[String],
+    photos: &[Located],
+    tables: &[(usize, Vec<u8>)],
+    implied: Intake,
+) -> Result<Intake, Refusal> {
+    let sheets: Vec<Sheet> = (tables.iter())
+        .map(|(file, bytes)| {
+            Sheet::parse(*file, bytes).ok_or_else(|| {
+                bad_input(format!(
+                    "{} has no header with the columns file and label. Add them and save it as CSV \
+                     UTF-8, or take it out of the folder.",
+                    Located::new(0, &paths[*file]).name
+                ))
+            })
+        })
+        .collect::<Result<_, _>>()?;
+    let has = |column: Column| (sheets.iter()).any(|it| it.columns[column as usize].is_some());
+    let by_file: BTreeMap<usize, &Entry> = implied.entries.iter().map(|it| (it.file, it)).collect();
+    let finder = Finder::new(photos);
+
+    let (mut listed, mut missing) = (Vec::new(), Vec::new());
+    for sheet in &sheets {
+        let table = Located::new(sheet.file, &paths[sheet.file]);
+        for row in &sheet.rows {
+            let name = sheet.cell(row, Column::File).unwrap_or_default();
+            let place = || format!("{}, line {}", table.name, row.line);
+            match finder.find(name, &table) {
+                Ok(photo) => {
+                    let implied = by_file.get(&photo.file).copied();
+                    let entry = entry(sheet, row, photo.file, implied)
+                        .map_err(|problem| bad_input(format!("{}: {problem}", place())))?;
+                    listed.push((photo, entry));
+                }
+                Err(problem) => missing.push(format!("{}: \"{name}\" {problem}.", place())),
+            }
+        }
+    }
+    if let ([], [first, ..]) = (&listed[..], &missing[..]) {
+        return Err(bad_input(format!(
+            "No row of the table names one of these photos. {first}"
+        )));
+    }
+    listed.sort_by(|a, b| a.0.cmp(b.0));
+
+    let mut intake = Intake {
+        layout: Layout::Table,
+        patient_source: PatientSource::None,
+        entries: Vec::new(),
+        skipped: Vec::new(),
+        missing,
+    };
+    let in_table: BTreeSet<usize> = listed.iter().map(|it| it.0.file).collect();
+    for photo in photos.iter().filter(|it| !in_table.contains(&it.file)) {
+        intake.skip(photo.file, "It is not in the table.");
+    }
+    let mut by_name = Vec::new();
+    for (photo, entry) in listed {
+        if entry.label.is_empty() {
+            intake.skip(entry.file, "Its row has no label.");
+        } else {
+            by_name.push(patient_in_name(photo));
+            intake.entries.push(entry);
+        }
+    }
+    if has(Column::Patient) {
+        intake.patient_source = PatientSource::Table;
+    }
+    if implied.patient_source != PatientSource::None {
+        let implied_patient = |it: &Entry| by_file.get(&it.file)?.patient.clone();
+        let patients = intake.entries.iter().map(implied_patient).collect();
+        intake.assign_patients(implied.patient_source, patients);
+    }
+    intake.assign_patients(PatientSource::Names, by_name);
+    Ok(intake)
+}
+
+fn entry(sheet: &Sheet, row: &Row, file: usize, implied: Option<&Entry>) -> Result<Entry, String> {
+    let text = |column| sheet.cell(row, column).map(String::from);
+    let or_implied = |column: Column, part: fn(&Entry) -> &String| {
+        let is_absent = sheet.columns[column as usize].is_none();
+        (text(column).or(implied.filter(|_| is_absent).map(part).cloned())).unwrap_or_default()
+    };
+    let days = |cell: &str| {
+        (table::number(cell).filter(|it| *it >= 0.0)).ok_or(format!(
+            "\"{cell}\" is not a number of days. Write one, such as 3."
+        ))
+    };
+    Ok(Entry {
+        file,
+        label: or_implied(Column::Label, |it| &it.label),
+        patient: text(Column::Patient),
+        site: or_implied(Column::Site, |it| &it.site),
+        is_site_stated: text(Column::Site).is_some(),
+        visit: text(Column::Visit),
+        medication: text(Column::Medication),
+        days: sheet.cell(row, Column::Days).map(days).transpose()?,
+    })
+}
