@@ -23,6 +23,10 @@ export interface WorkUpCalls {
   scoreSigns(signs: Signs, localFungalPercent?: number): SignsFinding;
   parseMedication(text: string, corrections: Corrections): Medication;
   isSamePhoto(first: Blob, second: Blob): boolean;
-  analyzeFollowUp(input: FollowUpInput): FollowUpFinding;
+  analyzeFollowUp(
+    input: FollowUpInput,
+    exclusionsConfirmed: boolean,
+    corrections: Corrections,
+  ): FollowUpFinding;
   summarizeCase(entered: Case): CaseSummary;
 }

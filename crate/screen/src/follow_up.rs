@@ -1,12 +1,18 @@
 //! Two visits of one eye: whether they can be compared, what changed, and what was treated.
 
+pub mod model;
+mod occlusion;
+
 use chrono::NaiveDate;
 use kerascreen_formats::Picture;
 use serde::Serialize;
 
+use self::model::FollowUpCause;
 use crate::exam::{DAYS, Entry, Eye, Sizes};
-use crate::medication::{self, DrugClass, Medication};
+use crate::medication::{self, Corrections, DrugClass, Medication};
 use crate::{Refusal, RefusalCode};
+
+pub const SAME_PHOTO: &str = "Both visits have the same photo. Replace one of them.";
 
 const THUMBNAIL_SIDE: usize = 48;
 /// In grey levels. Saving or scaling a photo again moves its thumbnail by less.
@@ -42,9 +48,8 @@ pub struct Visit {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct FollowUp {
-    /// Bacterial against fungal. It needs a follow-up pack, and none is installed.
-    #[cfg_attr(feature = "typescript", tsify(type = "null"))]
-    pub cause: (),
+    /// Bacterial against fungal. Only [`model::assess`] gives it, from a follow-up pack.
+    pub cause: Option<FollowUpCause>,
     pub days: Option<f64>,
     /// The sizes that were recorded at both visits. Empty if the visits cannot be compared.
     pub changes: Vec<SizeChange>,
@@ -137,11 +142,7 @@ pub fn compare([first, second]: [Visit; 2], same_photo: bool, medication: &Medic
         Eye::differ(first.eye, second.eye),
     );
     let mismatches = [
-        (
-            same_photo,
-            MismatchKind::SamePhoto,
-            "Both visits have the same photo. Replace one of them.",
-        ),
+        (same_photo, MismatchKind::SamePhoto, SAME_PHOTO),
         (
             is_reversed,
             MismatchKind::ReversedDates,
@@ -186,7 +187,7 @@ pub fn compare([first, second]: [Visit; 2], same_photo: bool, medication: &Medic
     };
     use Organism::{Acanthamoeba, Bacteria, Fungi, Herpes};
     FollowUp {
-        cause: (),
+        cause: None,
         days: days.filter(|_| is_comparable),
         changes: changes.collect(),
         coverage: [Bacteria, Fungi, Herpes, Acanthamoeba].map(coverage).into(),
@@ -200,12 +201,13 @@ pub fn analyze(
     same_photo: bool,
     prescription: &str,
     days: f64,
+    corrections: &Corrections,
 ) -> Result<FollowUpFinding, Refusal> {
     let days = Entry::Number(days).read(&DAYS).map_err(|advice| {
         let message = format!("The second visit must not come before the first. {advice}");
         Refusal::new(RefusalCode::BadInput, message)
     })?;
-    let medication = medication::parse(prescription, &Default::default())?;
+    let medication = medication::parse(prescription, corrections)?;
     let follow_up = FollowUp {
         days,
         ..compare(Default::default(), same_photo, &medication)

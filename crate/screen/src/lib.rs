@@ -10,6 +10,7 @@ pub mod follow_up;
 pub mod library;
 pub mod medication;
 pub mod model;
+pub mod own;
 pub mod pack;
 pub mod photo;
 mod refusal;

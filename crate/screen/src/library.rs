@@ -39,6 +39,7 @@ impl Pack {
     pub fn role(&self) -> PackRole {
         match &self.task {
             Task::Lesion(_) => PackRole::Lesion,
+            Task::FollowUp(_) => PackRole::FollowUp,
             Task::Cause(_) => PackRole::Cause,
             Task::Keratoconus(model) if model.inputs.len() == Field::PAPER_INPUTS => {
                 PackRole::Keratoconus

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::card::Card;
 use crate::cause::CauseModel;
 use crate::corvis::model::{self as corvis, KeratoconusModel};
+use crate::follow_up::model::FollowUpModel;
 use crate::photo::{LesionModel, PREPROCESSING};
 use crate::{Evidence, Refusal, RefusalCode};
 
@@ -48,6 +49,7 @@ pub enum Task {
     Lesion(LesionModel),
     Keratoconus(KeratoconusModel),
     Cause(CauseModel),
+    FollowUp(FollowUpModel),
 }
 
 pub fn sha256_hex(bytes: &[u8]) -> String {
@@ -121,8 +123,12 @@ impl Pack {
 
     /// Keeps a demonstration away from patients.
     pub fn check_picture(&self, picture: &Picture) -> Result<(), Refusal> {
+        self.check_example(|| picture_id(picture))
+    }
+
+    pub(crate) fn check_example(&self, id: impl Fn() -> String) -> Result<(), Refusal> {
         match &self.demonstration {
-            Some(accepted) if !accepted.contains(&picture_id(picture)) => Err(Refusal::new(
+            Some(accepted) if !accepted.contains(&id()) => Err(Refusal::new(
                 RefusalCode::BadInput,
                 "This demonstration pack learned from drawings, and reads only its own examples. \
                  For a patient's photo, teach or install a real pack.",
@@ -168,6 +174,7 @@ impl Pack {
             ),
             Task::Keratoconus(model) => (corvis::PREPROCESSING, model.is_sound()),
             Task::Cause(model) => (PREPROCESSING, model.is_sound(self)),
+            Task::FollowUp(model) => (PREPROCESSING, model.is_sound(self)),
         };
         if self.preprocessing != preprocessing {
             return Err(bad_pack(

@@ -10,6 +10,8 @@ mod convert;
 #[cfg(feature = "core")]
 mod corvis;
 #[cfg(feature = "core")]
+mod encoder;
+#[cfg(feature = "core")]
 mod engines;
 #[cfg(feature = "core")]
 mod library;

@@ -25,10 +25,10 @@ pub fn with_shapes(onnx: &[u8]) -> Result<Vec<u8>> {
 }
 
 #[wasm_bindgen]
-pub struct TextEncoder(engine::TextEncoder);
+pub struct Bert(engine::TextEncoder);
 
 #[wasm_bindgen]
-impl TextEncoder {
+impl Bert {
     #[wasm_bindgen(constructor)]
     pub fn new(onnx: Vec<u8>) -> Result<Self> {
         Ok(Self(engine::TextEncoder::new(onnx)?))

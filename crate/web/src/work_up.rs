@@ -29,8 +29,9 @@ pub fn analyze_follow_up(
     same_photo: bool,
     medication: &str,
     days: f64,
+    corrections: Ts<Corrections>,
 ) -> Result<Ts<FollowUpFinding>> {
-    Ok(follow_up::analyze(same_photo, medication, days)?.into_ts()?)
+    Ok(follow_up::analyze(same_photo, medication, days, &corrections.to_rust()?)?.into_ts()?)
 }
 
 #[wasm_bindgen(js_name = summarizeCase)]

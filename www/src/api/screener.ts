@@ -128,7 +128,11 @@ export class Screener extends PackScreener {
     return this.#bridge.call('isSamePhoto', [checkBlob(first), checkBlob(second)], options);
   }
 
-  async analyzeFollowUp(input: FollowUpInput, options?: CallOptions): Promise<FollowUpFinding> {
+  /** With a follow-up pack it gives a cause, unless `exclusionsConfirmed` is false. */
+  async analyzeFollowUp(
+    input: FollowUpInput,
+    options?: CallOptions & { exclusionsConfirmed?: boolean; corrections?: Corrections },
+  ): Promise<FollowUpFinding> {
     const { first, second, medication, days } = checkObject(input, 'visits');
     const checked = {
       first: checkBlob(first),
@@ -136,7 +140,12 @@ export class Screener extends PackScreener {
       medication: checkText(medication),
       days: typeof days === 'number' ? days : NaN,
     };
-    return this.#bridge.call('analyzeFollowUp', [checked], options);
+    const { exclusionsConfirmed = true, corrections = {} } = options ?? {};
+    return this.#bridge.call(
+      'analyzeFollowUp',
+      [checked, exclusionsConfirmed, corrections],
+      options,
+    );
   }
 
   /** Every finding on one eye, with what a cornea specialist would want noticed. */

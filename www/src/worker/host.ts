@@ -2,6 +2,7 @@ import type { Calls, EngineName, Progress } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import type { Downloads } from './download.ts';
 import type { Engines } from './engines/choose.ts';
+import type { FollowUpModels } from './follow-up.ts';
 import type { Modules } from './modules.ts';
 import type { Packs } from './packs/library.ts';
 import type { PhotoReader } from './photo-reader.ts';
@@ -13,10 +14,14 @@ export interface Host {
   packs: Packs;
   engines: Engines;
   photos: PhotoReader;
+  followUp: FollowUpModels;
   announceEngine(engine: EngineName): void;
   /** Tells the call that `signal` belongs to how far it has come. */
   report(signal: AbortSignal, progress: Progress): void;
 }
+
+/** What the models that the host holds are built with. */
+export type Tools = Omit<Host, 'photos' | 'followUp'>;
 
 export type Handlers<Names extends keyof Calls = keyof Calls> = {
   [Name in Names]: (

@@ -6,7 +6,8 @@ import { Refusal } from '../refusal.ts';
 import { corvisCalls } from './corvis/calls.ts';
 import { Downloads } from './download.ts';
 import { Engines } from './engines/choose.ts';
-import type { Handlers, Host } from './host.ts';
+import { FollowUpModels } from './follow-up.ts';
+import type { Handlers, Tools } from './host.ts';
 import { Modules } from './modules.ts';
 import { networkCalls } from './networks.ts';
 import { packCalls } from './packs/calls.ts';
@@ -35,7 +36,7 @@ function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'star
     for (const id of inFlight.keys()) post({ type: 'progress', id, progress });
   }, moved);
   const modules = new Modules(downloads);
-  const tools: Omit<Host, 'photos'> = {
+  const tools: Tools = {
     downloads,
     modules,
     packs: new Packs(downloads, modules, packs),
@@ -46,7 +47,8 @@ function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'star
         if (call.signal === signal) post({ type: 'progress', id, progress });
     },
   };
-  const host = { ...tools, photos: new PhotoReader(tools) };
+  const photos = new PhotoReader(tools);
+  const host = { ...tools, photos, followUp: new FollowUpModels({ ...tools, photos }) };
   return {
     ...photoCalls(host),
     ...networkCalls(host),

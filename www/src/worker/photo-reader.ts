@@ -3,14 +3,14 @@
 import backbone from '../../../target/models/densenet121.onnx?asset';
 import type { Pack, PhotoAnalysis, PhotoFinding, Picture } from '../../generated/core.js';
 import type { EngineName, PhotoResult } from '../protocol.ts';
-import { type Host, readFile } from './host.ts';
+import type { Outputs, Runner } from './engines/runner.ts';
+import { readFile, type Tools } from './host.ts';
+import { perPack } from './packs/per-pack.ts';
 import { once, Queue } from './tasks.ts';
-
-type Tools = Omit<Host, 'photos'>;
 
 export class PhotoReader {
   readonly #host: Tools;
-  /** So that only one decoded photo is held. */
+  /** So that few decoded photos are held. */
   readonly #queue = new Queue();
 
   constructor(host: Tools) {
@@ -33,7 +33,7 @@ export class PhotoReader {
     return runner;
   });
 
-  /** The cause comes from the features that the lesion model has just read. */
+  /** A taught pack's cause comes from the features that the lesion model has just read. */
   analyse(
     signal: AbortSignal,
     file: Blob,
@@ -41,7 +41,8 @@ export class PhotoReader {
   ): Promise<PhotoResult> {
     return this.read(signal, file, async (analysis, found) => {
       const [core, pack] = await Promise.all([this.#host.modules.core(), causePack()]);
-      return { ...found, cause: pack ? core.causeOf(pack, analysis) : null };
+      const cause = pack && core.causeOf(pack, analysis, await this.ownOutputs(pack, analysis));
+      return { ...found, cause: cause ?? null };
     });
   }
 
@@ -51,30 +52,52 @@ export class PhotoReader {
     file: Blob,
     use: (analysis: PhotoAnalysis, found: PhotoFinding & { engine: EngineName }) => T | Promise<T>,
   ): Promise<T> {
+    return this.turn(signal, async (read, runner) => {
+      const analysis = await read(file);
+      return use(analysis, { ...(analysis.finding() as PhotoFinding), engine: runner.engine });
+    });
+  }
+
+  /** Lets `use` read any number of photos with no other run between. They are freed afterwards. */
+  turn<T>(
+    signal: AbortSignal,
+    use: (read: (file: Blob) => Promise<PhotoAnalysis>, runner: Runner) => Promise<T>,
+  ): Promise<T> {
     return this.#queue.run(async () => {
       const host = this.#host;
       const [runner, core] = await Promise.all([this.networks(), host.modules.core()]);
       const pack = await host.packs.inUse('lesion');
-      let analysis = new core.PhotoAnalysis(pack, await decode(host, signal, file));
-      let finding = analysis.finding();
-      while (!finding) {
-        const waiting = analysis;
-        const outputs = await runner
-          .run(waiting.network(), waiting.input())
-          .catch((error: unknown) => {
-            waiting.free();
-            throw error;
-          });
-        analysis = waiting.resume(outputs);
-        finding = analysis.finding();
-      }
+      const held = new Set<PhotoAnalysis>();
+      const read = async (file: Blob): Promise<PhotoAnalysis> => {
+        let analysis = new core.PhotoAnalysis(pack, await decode(host, signal, file));
+        held.add(analysis);
+        while (!analysis.finding()) {
+          const outputs = await runner.run(analysis.network(), analysis.input());
+          // Resuming uses it up.
+          held.delete(analysis);
+          analysis = analysis.resume(outputs);
+          held.add(analysis);
+        }
+        return analysis;
+      };
       try {
-        return await use(analysis, { ...finding, engine: runner.engine });
+        return await use(read, runner);
       } finally {
-        analysis.free();
+        for (const analysis of held) analysis.free();
       }
     });
   }
+
+  /** None unless the pack brings its own network. Call it within a turn. */
+  async ownOutputs(pack: Pack, analysis: PhotoAnalysis): Promise<Outputs> {
+    const [runner, input] = [await this.#ownNetwork(pack), pack.ownInput(analysis)];
+    return runner && input ? runner.run(0, input) : [];
+  }
+
+  readonly #ownNetwork = perPack(async (pack) => {
+    const graph = pack.ownGraph();
+    return graph && this.#host.engines.load({ graphs: [graph], matches: pack.matches.bind(pack) });
+  });
 }
 
 export async function decode(host: Tools, signal: AbortSignal, file: Blob): Promise<Picture> {

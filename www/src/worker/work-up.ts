@@ -1,4 +1,4 @@
-/** The calls of the bedside work-up. They need the core module alone, and never any weights. */
+/** The calls of the bedside work-up. Only a follow-up pack makes them need any weights. */
 
 import type { Fingerprint } from '../../generated/core.js';
 import type { WorkUpCalls } from '../work-up-protocol.ts';
@@ -27,7 +27,17 @@ export function workUpCalls(host: Host): Handlers<keyof WorkUpCalls> {
     parseMedication: async (_signal, text, corrections) =>
       (await core()).parseMedication(text, corrections),
     summarizeCase: async (_signal, entered) => (await core()).summarizeCase(entered),
-    analyzeFollowUp: async (signal, { first, second, medication, days }) =>
-      (await core()).analyzeFollowUp(await isSamePhoto(signal, first, second), medication, days),
+
+    async analyzeFollowUp(signal, visits, exclusionsConfirmed, corrections) {
+      const { analyzeFollowUp } = await core();
+      const { first, second, medication, days } = visits;
+      const compare = (samePhoto: boolean) =>
+        analyzeFollowUp(samePhoto, medication, days, corrections);
+      const pack = exclusionsConfirmed && (await host.packs.inUse('follow-up'));
+      if (!pack) return compare(await isSamePhoto(signal, first, second));
+      const finding = compare(false);
+      const cause = await host.followUp.cause(signal, pack, visits, finding.medication.normalised);
+      return cause ? { ...finding, cause } : compare(true);
+    },
   };
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::CLASSES;
 use super::finding::{Cause, HeatMethod};
 use crate::model::{KnownInputs, LinearHead, softmax};
+use crate::own::OwnClassifier;
 use crate::pack::Pack;
 use crate::photo::{HeatMap, Reading, Region};
 use crate::{Refusal, RefusalCode};
@@ -21,6 +22,7 @@ pub struct CauseModel {
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
     Crop(CropHead),
+    Own(OwnClassifier),
 }
 
 /// Reads the features that the lesion model has already computed.
@@ -35,7 +37,7 @@ pub struct CropHead {
 
 pub fn assess(pack: &Pack, Reading { crop, picture, .. }: &Reading) -> Result<Cause, Refusal> {
     pack.check_picture(picture)?;
-    let (Source::Crop(model), pooled) = (&pack.cause_model()?.source, crop.pooled());
+    let (model, pooled) = (pack.cause_model()?.crop_head()?, crop.pooled());
     if pack.crop_network(0) != crop.network || pooled.len() != model.known.mean.len() {
         return Err(Refusal::new(
             RefusalCode::BadPack,
@@ -56,11 +58,9 @@ pub fn assess(pack: &Pack, Reading { crop, picture, .. }: &Reading) -> Result<Ca
 
 /// The finding without its heat maps, from a crop's pooled features.
 pub fn assess_pooled(pack: &Pack, pooled: &[f32]) -> Result<Cause, Refusal> {
-    let CauseModel {
-        source: Source::Crop(model),
-        unsure_below,
-    } = pack.cause_model()?;
-    let cause = Cause::new(pack, &softmax(&model.head.logits(pooled)), *unsure_below)?;
+    let cause_model = pack.cause_model()?;
+    let (model, unsure_below) = (cause_model.crop_head()?, cause_model.unsure_below);
+    let cause = Cause::new(pack, &softmax(&model.head.logits(pooled)), unsure_below)?;
     let strangeness = model.known.strangeness(&KnownInputs::profile(pooled, 1));
     Ok(if strangeness < model.strange_from {
         cause
@@ -89,6 +89,17 @@ pub fn class_heat_maps(logits: &[Vec<f32>], weights: &[f32], region: Region) -> 
 }
 
 impl CauseModel {
+    fn crop_head(&self) -> Result<&CropHead, Refusal> {
+        match &self.source {
+            Source::Crop(head) => Ok(head),
+            Source::Own(_) => Err(Refusal::new(
+                RefusalCode::BadPack,
+                "This pack brings its own network, which is not run here. Test that network with \
+                 the command kerascreen pack onnx.",
+            )),
+        }
+    }
+
     pub(crate) fn is_sound(&self, pack: &Pack) -> bool {
         let classes = &pack.classes;
         let named = CLASSES.iter().filter(|it| classes.iter().any(|c| c == *it));
@@ -101,6 +112,7 @@ impl CauseModel {
                     && model.known.is_sound(width)
                     && model.strange_from > 0.0
             }
+            Source::Own(model) => model.is_sound(pack),
         };
         source_is_sound
             && classes.len() >= 2

@@ -44,7 +44,7 @@ impl Region {
         picture.crop_resized_unrounded(self.in_pixels(picture), side, side)
     }
 
-    pub(super) fn in_pixels(self, picture: &Picture) -> Rect {
+    pub(crate) fn in_pixels(self, picture: &Picture) -> Rect {
         let (width, height) = (picture.width() as f64, picture.height() as f64);
         Rect {
             x: f64::from(self.x) * width,
