@@ -1,6 +1,8 @@
 //! Rust's errors and tensors as JavaScript's.
 
-use js_sys::{Float32Array, Reflect};
+#[cfg(any(feature = "core", feature = "rten"))]
+use js_sys::Float32Array;
+use js_sys::Reflect;
 use kerascreen_engine::EngineError;
 use kerascreen_formats::FormatError;
 use kerascreen_screen::{Refusal, RefusalCode};
@@ -53,6 +55,7 @@ impl From<EngineError> for Thrown {
     }
 }
 
+#[cfg(any(feature = "core", feature = "rten"))]
 pub fn tensors_to_js(tensors: Vec<Vec<f32>>) -> Vec<Float32Array> {
     tensors
         .iter()

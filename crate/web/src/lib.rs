@@ -22,4 +22,8 @@ mod picture;
 #[cfg(feature = "rten")]
 mod rten;
 #[cfg(feature = "core")]
+mod sample;
+#[cfg(feature = "learn")]
+mod teach;
+#[cfg(feature = "core")]
 mod work_up;

@@ -24,6 +24,7 @@ export class Bridge {
   readonly #start: Start;
   readonly #onEngine: (engine: EngineName) => void;
   readonly #pending = new Map<number, Pending>();
+  readonly #siblings = new Set<Bridge>();
   #running: { worker: Worker; loader: string } | undefined;
   #lastId = 0;
   #destroyed = false;
@@ -67,8 +68,22 @@ export class Bridge {
     }
   }
 
+  /** One more worker, on the CPU. It ends when this one does, if not before. */
+  sibling(): Bridge {
+    if (this.#destroyed) throw destroyed();
+    for (const it of this.#siblings) if (it.#destroyed) this.#siblings.delete(it);
+    const sibling = new Bridge(this.#script, { ...this.#start, engine: 'cpu' }, () => undefined);
+    this.#siblings.add(sibling);
+    return sibling;
+  }
+
+  get isDestroyed(): boolean {
+    return this.#destroyed;
+  }
+
   destroy(): void {
     this.#destroyed = true;
+    for (const sibling of this.#siblings) sibling.destroy();
     this.#abandon(destroyed());
   }
 

@@ -20,7 +20,8 @@ import type { FollowUpInput } from '../work-up-protocol.ts';
 import { checkBlob, checkObject, checkText } from './arguments.ts';
 import { Bridge, type CallOptions } from './bridge.ts';
 import type { Diagnostics } from './diagnostics.ts';
-import { PackScreener, type PacksListener, resolvePacks } from './packs.ts';
+import { type PacksListener, resolvePacks } from './packs.ts';
+import { TeachScreener } from './teach.ts';
 import { workerFiles } from './worker-files.ts';
 
 export interface ScreenerOptions {
@@ -56,7 +57,7 @@ export function createScreener(options: ScreenerOptions = {}): Promise<Screener>
 }
 
 /** Everything that KeraScreen computes. The work happens in a worker that this owns. */
-export class Screener extends PackScreener {
+export class Screener extends TeachScreener {
   readonly #bridge: Bridge;
   #networks = 0;
 

@@ -14,6 +14,7 @@ import { packCalls } from './packs/calls.ts';
 import { Packs } from './packs/library.ts';
 import { PhotoReader } from './photo-reader.ts';
 import { photoCalls } from './photos.ts';
+import { teachCalls } from './teach.ts';
 import { workUpCalls } from './work-up.ts';
 
 type Call = Extract<ToWorker, { type: 'call' }>;
@@ -55,6 +56,7 @@ function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'star
     ...corvisCalls(host),
     ...workUpCalls(host),
     ...packCalls(host),
+    ...teachCalls(host),
   };
 }
 

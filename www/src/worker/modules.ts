@@ -2,6 +2,7 @@ import { relaxedSimd } from 'wasm-feature-detect';
 
 import coreWasm from '../../generated/core_bg.wasm?asset';
 import corePlainWasm from '../../generated/core-plain_bg.wasm?asset';
+import learnWasm from '../../generated/learn_bg.wasm?asset';
 import rtenWasm from '../../generated/rten_bg.wasm?asset';
 import wonnxWasm from '../../generated/wonnx_bg.wasm?asset';
 import { type Asset, downloadFailed, type Downloads } from './download.ts';
@@ -27,6 +28,8 @@ export class Modules {
     // The same source, so the same exports.
     return this.#load(import('../../generated/core-plain.js') as Promise<Core>, corePlainWasm);
   });
+
+  readonly learn = once(() => this.#load(import('../../generated/learn.js'), learnWasm));
 
   readonly rten = once(() => this.#load(import('../../generated/rten.js'), rtenWasm));
 

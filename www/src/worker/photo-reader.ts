@@ -8,6 +8,8 @@ import { readFile, type Tools } from './host.ts';
 import { perPack } from './packs/per-pack.ts';
 import { once, Queue } from './tasks.ts';
 
+type Turn<T> = (read: (file: Blob) => Promise<PhotoAnalysis>, runner: Runner) => Promise<T>;
+
 export class PhotoReader {
   readonly #host: Tools;
   /** So that few decoded photos are held. */
@@ -46,6 +48,23 @@ export class PhotoReader {
     });
   }
 
+  /** What teaching keeps of a photo. It is always taken with the built-in gate. */
+  sample(signal: AbortSignal, file: Blob): Promise<Uint8Array> {
+    const take: Turn<Uint8Array> = async (read, runner) => {
+      const [analysis, { Sampling }] = await Promise.all([read(file), this.#host.modules.core()]);
+      const sampling = new Sampling(analysis, file.size);
+      try {
+        for (let input = sampling.input(); input; input = sampling.input()) {
+          sampling.resume(await runner.run(Sampling.network(), input));
+        }
+        return sampling.sample();
+      } finally {
+        sampling.free();
+      }
+    };
+    return this.turn(signal, take, () => this.#host.packs.builtIn.lesion.open());
+  }
+
   /** Lends `use` the finished analysis, which is freed afterwards. */
   read<T>(
     signal: AbortSignal,
@@ -61,12 +80,13 @@ export class PhotoReader {
   /** Lets `use` read any number of photos with no other run between. They are freed afterwards. */
   turn<T>(
     signal: AbortSignal,
-    use: (read: (file: Blob) => Promise<PhotoAnalysis>, runner: Runner) => Promise<T>,
+    use: Turn<T>,
+    lesionPack = (): Promise<Pack> => this.#host.packs.inUse('lesion'),
   ): Promise<T> {
     return this.#queue.run(async () => {
       const host = this.#host;
       const [runner, core] = await Promise.all([this.networks(), host.modules.core()]);
-      const pack = await host.packs.inUse('lesion');
+      const pack = await lesionPack();
       const held = new Set<PhotoAnalysis>();
       const read = async (file: Blob): Promise<PhotoAnalysis> => {
         let analysis = new core.PhotoAnalysis(pack, await decode(host, signal, file));

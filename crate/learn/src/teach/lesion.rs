@@ -38,13 +38,17 @@ pub(super) fn fit(cohort: &Cohort, gate: &Pack, progress: &dyn Fn(f32)) -> Resul
                 .map(|(_, probabilities)| probabilities[LESION].into())
                 .collect()
         };
+        let lesions = of_class(LESION);
+        // A new lesion falls below the lowest of n once in n + 1, and that counts as missed too.
+        let tolerance = Tolerance {
+            missed: (TOLERANCE.missed - 1.0 / lesions.len() as f64).max(0.0),
+            ..TOLERANCE
+        };
         // A fit that saw only one class gives no verdict.
-        thresholds(&of_class(LESION), &of_class(CLEAR), TOLERANCE, LEAST_BAND).unwrap_or(
-            Thresholds {
-                not_seen_below: 0.0,
-                seen_from: 1.0,
-            },
-        )
+        thresholds(&lesions, &of_class(CLEAR), tolerance, LEAST_BAND).unwrap_or(Thresholds {
+            not_seen_below: 0.0,
+            seen_from: 1.0,
+        })
     };
     let bands: Vec<Thresholds> = crossed.without_fold.iter().map(band_of).collect();
     let predict = |(row, fold): (usize, usize)| {
@@ -82,8 +86,8 @@ pub(super) fn fit(cohort: &Cohort, gate: &Pack, progress: &dyn Fn(f32)) -> Resul
             "Probabilities take lesions and clear corneas as equally common.".into(),
             format!(
                 "The verdict is \"none seen\" under {:.2} and \"lesion seen\" from {:.2}. In \
-                 validation those missed at most 1 lesion in 40, and flagged at most 1 clear \
-                 cornea in 10.",
+                 validation those missed at most 1 lesion in 40, and flagged about 1 clear \
+                 cornea in 10 or fewer.",
                 model.thresholds.not_seen_below, model.thresholds.seen_from
             ),
         ],

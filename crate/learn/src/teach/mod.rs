@@ -15,6 +15,8 @@ mod likeness;
 pub mod linear;
 mod review;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};

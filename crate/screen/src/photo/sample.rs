@@ -13,7 +13,7 @@ use super::crop::{Crop, Reading};
 use super::input::{input_tensor, interpolate, luminance};
 use super::lesion::{CROP_NETWORK, Lesion};
 use crate::Refusal;
-use crate::model::pool;
+use crate::model::{holds, pool};
 use crate::pack::Pack;
 
 /// The photo as it is, and then altered ones.
@@ -45,10 +45,8 @@ impl Sample {
 /// A sample in the making. While there is an [`Self::input`], run the lesion pack's crop network
 /// on it.
 pub struct Sampling {
-    crop: Crop,
-    random: fastrand::Rng,
     sample: Sample,
-    waiting: Option<View>,
+    waiting: Vec<View>,
 }
 
 struct View {
@@ -73,57 +71,49 @@ pub fn take(
     seed: u64,
     run: impl Fn(usize, &[f32]) -> Result<Vec<Vec<f32>>, Refusal>,
 ) -> Result<Sample, Refusal> {
-    let mut sampling = Sampling::begin(read(gate, picture, &run)?, seed);
+    let mut sampling = Sampling::begin(&read(gate, picture, &run)?, seed);
     while let Some(input) = sampling.input() {
         sampling.resume(&run(CROP_NETWORK, input)?)?;
     }
-    Ok(sampling.finish())
+    Ok(sampling.sample)
 }
 
 impl Sampling {
     /// `seed` should follow from the file, so that every driver draws the same views.
-    pub fn begin(reading: Reading, seed: u64) -> Self {
+    pub fn begin(reading: &Reading, seed: u64) -> Self {
         let thumbnail = reading.picture.resized(THUMBNAIL_SIDE, THUMBNAIL_SIDE);
-        let mut sampling = Self {
+        let mut random = fastrand::Rng::with_seed(seed);
+        Self {
             sample: Sample {
                 views: vec![reading.crop.pooled()],
                 thumbnail: thumbnail.rgb().to_vec(),
                 lesion: reading.finding.lesion,
             },
-            crop: reading.crop,
-            random: fastrand::Rng::with_seed(seed),
-            waiting: None,
-        };
-        sampling.prepare();
-        sampling
+            waiting: (1..VIEWS)
+                .map(|_| Alteration::draw(&mut random).view(&reading.crop))
+                .collect(),
+        }
     }
 
     pub fn input(&self) -> Option<&[f32]> {
-        self.waiting.as_ref().map(|view| &view.input[..])
+        self.waiting.last().map(|view| &view.input[..])
     }
 
     pub fn resume(&mut self, outputs: &[Vec<f32>]) -> Result<(), Refusal> {
-        let pooled = match (self.waiting.take(), outputs) {
-            (Some(view), [features]) if features.len() == self.crop.features.len() => {
-                Some(pool(features, &view.cell_weights))
-            }
-            _ => None,
+        let pooled = match (self.waiting.pop(), outputs) {
+            (Some(view), [features]) => pool(features, &view.cell_weights),
+            _ => Vec::new(),
         };
-        let pooled = (pooled.filter(|it| it.iter().all(|value| value.is_finite())))
-            .ok_or_else(Refusal::wrong_numbers)?;
+        if !holds(&pooled, self.sample.views[0].len()) {
+            return Err(Refusal::wrong_numbers());
+        }
         self.sample.views.push(pooled);
-        self.prepare();
         Ok(())
     }
 
-    pub fn finish(self) -> Sample {
-        self.sample
-    }
-
-    fn prepare(&mut self) {
-        if self.sample.views.len() < VIEWS {
-            self.waiting = Some(Alteration::draw(&mut self.random).view(&self.crop));
-        }
+    /// It is whole once there is no input.
+    pub fn sample(&self) -> &Sample {
+        &self.sample
     }
 }
 

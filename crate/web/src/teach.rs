@@ -1,0 +1,79 @@
+use js_sys::{Function, Uint8Array};
+use kerascreen_formats::table::check_table_size;
+use kerascreen_learn::teach::{self, Choices, PhotoTask, Review};
+use kerascreen_screen::Refusal;
+use kerascreen_screen::card::Card;
+use kerascreen_screen::pack::Pack;
+use kerascreen_screen::photo::sample::Sample;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::convert::Result;
+
+#[wasm_bindgen]
+pub struct Lesson(teach::Lesson);
+
+#[wasm_bindgen]
+impl Lesson {
+    /// The files whose bytes the constructor wants, in this order.
+    #[wasm_bindgen(js_name = tablesAmong)]
+    pub fn tables_among(paths: Vec<String>) -> Vec<usize> {
+        teach::tables_among(&paths)
+    }
+
+    #[wasm_bindgen(js_name = checkTableSize)]
+    pub fn check_table_size(bytes: f64) -> Result<()> {
+        Ok(check_table_size(bytes as u64)?)
+    }
+
+    #[wasm_bindgen(constructor)]
+    pub fn new(task: Ts<PhotoTask>, paths: Vec<String>, tables: Vec<Uint8Array>) -> Result<Self> {
+        let contents = tables.iter().map(Uint8Array::to_vec);
+        let tables: Vec<_> = (teach::tables_among(&paths).into_iter().zip(contents)).collect();
+        Ok(Self(teach::Lesson::new(task.to_rust()?, paths, &tables)?))
+    }
+
+    pub fn unread(&self) -> Vec<usize> {
+        self.0.unread()
+    }
+
+    pub fn add(&mut self, file: usize, sample: &[u8]) {
+        self.0.add(file, Sample::from_bytes(sample));
+    }
+
+    pub fn refuse(&mut self, file: usize, refusal: Ts<Refusal>) -> Result<()> {
+        self.0.add(file, Err(refusal.to_rust()?));
+        Ok(())
+    }
+
+    pub fn review(&self, choices: Ts<Choices>) -> Result<Ts<Review>> {
+        Ok(self.0.review(&choices.to_rust()?)?.into_ts()?)
+    }
+
+    /// `gate` is the file of the lesion pack that the samples were taken with.
+    pub fn fit(
+        &self,
+        choices: Ts<Choices>,
+        gate: &[u8],
+        #[wasm_bindgen(unchecked_param_type = "(share: number) => void")] progress: &Function,
+    ) -> Result<Taught> {
+        let progress = |share: f32| drop(progress.call1(&JsValue::NULL, &share.into()));
+        let (choices, gate) = (choices.to_rust()?, Pack::from_bytes(gate)?);
+        Ok(Taught(self.0.fit(&choices, &gate, &progress)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Taught(teach::Taught);
+
+#[wasm_bindgen]
+impl Taught {
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn pack(&self) -> Vec<u8> {
+        self.0.pack.to_bytes()
+    }
+
+    pub fn card(&self) -> Result<Ts<Card>> {
+        Ok(self.0.pack.card.into_ts()?)
+    }
+}

@@ -1,0 +1,156 @@
+import type { Choices, PhotoTask, Review } from '../../generated/learn.js';
+import type { Progress } from '../protocol.ts';
+import { Refusal } from '../refusal.ts';
+import type { Reading, Taught, TeachFile } from '../teach-protocol.ts';
+import { checkBlob, checkObject } from './arguments.ts';
+import type { Bridge, CallOptions } from './bridge.ts';
+import { acrossWorkers } from './readers.ts';
+
+/** Few enough that copying them to the worker never holds up the page. */
+const READINGS_PER_MESSAGE = 250;
+
+export interface LessonInput {
+  task: PhotoTask;
+  files: TeachFile[];
+}
+
+export interface ReadOptions {
+  signal?: AbortSignal;
+  /** Counts photos. The time left is known once some have been read. */
+  onProgress?: (progress: Progress & { secondsLeft?: number }) => void;
+}
+
+interface Learner {
+  bridge: Bridge;
+  /** The files to read, once the worker has opened the lesson. */
+  photos: Promise<number[]>;
+  /** How many of the readings it has been sent. */
+  sent: number;
+}
+
+/**
+ * A labelled set of photos on its way to a pack. It is fitted in a worker of its own, so that the
+ * screener stays free for patients. What was read is kept here, so cancelling a fit loses nothing.
+ */
+export class Lesson {
+  readonly #screener: Bridge;
+  readonly #input: LessonInput;
+  readonly #readings: Reading[] = [];
+  readonly #ended = new AbortController();
+  #learner: Learner | undefined;
+  #reading: Promise<unknown> = Promise.resolve();
+
+  constructor(screener: Bridge, { task, files }: LessonInput) {
+    this.#screener = screener;
+    this.#input = { task, files: checkTeachFiles(files) };
+  }
+
+  /** Before `read`, it has only what the names and the table say. */
+  async review(choices: Choices = {}, options?: CallOptions): Promise<Review> {
+    const bridge = await this.#upToDate(options);
+    return bridge.call('reviewLesson', [checkObject(choices, 'choices')], options);
+  }
+
+  /** Decodes each photo once, and keeps its features. After a cancel it goes on where it stopped. */
+  async read(options: ReadOptions = {}): Promise<void> {
+    const reading = this.#reading.then(() => this.#readRest(options));
+    this.#reading = reading.catch(() => undefined);
+    return reading;
+  }
+
+  /** Fits and tests a pack. Progress is in percent. */
+  async fit(choices: Choices = {}, options?: CallOptions): Promise<Taught> {
+    return this.#longCall(options, (bridge) =>
+      bridge.call('fitLesson', [checkObject(choices, 'choices')], options),
+    );
+  }
+
+  /** Ends its workers and forgets the photos. */
+  destroy(): void {
+    this.#ended.abort(new Refusal('bad-input', 'This lesson was destroyed. Open a new one.'));
+    this.#readings.length = 0;
+    this.#dropLearner();
+  }
+
+  async #longCall<T>(
+    options: CallOptions | undefined,
+    call: (bridge: Bridge) => Promise<T>,
+  ): Promise<T> {
+    const bridge = await this.#upToDate(options);
+    const { restarts } = bridge.logbook.engine;
+    try {
+      return await call(bridge);
+    } catch (error) {
+      // A busy worker hears no message, and one that has crashed has lost the lesson.
+      if (options?.signal?.aborted || bridge.logbook.engine.restarts > restarts) {
+        this.#dropLearner();
+      }
+      throw error;
+    }
+  }
+
+  async #readRest({ signal, onProgress }: ReadOptions): Promise<void> {
+    const photos = await this.#open().photos;
+    const done = new Set(this.#readings.map(([file]) => file));
+    const unread = photos.filter((file) => !done.has(file));
+    if (unread.length === 0) return;
+    onProgress?.({ loaded: done.size, total: photos.length });
+
+    let firstAt: number | undefined;
+    const stop = AbortSignal.any([this.#ended.signal, ...(signal ? [signal] : [])]);
+    await acrossWorkers(this.#screener, unread, stop, async (worker, index, signal) => {
+      const { file } = this.#input.files[index] as TeachFile;
+      const sample = await worker
+        .call('samplePhoto', [file], { signal })
+        .catch((error: unknown) => {
+          const isPhotoAtFault = error instanceof Refusal && error.code !== 'download-failed';
+          if (!isPhotoAtFault || signal.aborted || worker.isDestroyed) throw error;
+          return { code: error.code, message: error.message };
+        });
+      const loaded = this.#readings.push([index, sample]);
+      firstAt ??= performance.now();
+      const each = (performance.now() - firstAt) / 1000 / (loaded - done.size - 1);
+      const secondsLeft = Number.isFinite(each) ? each * (photos.length - loaded) : undefined;
+      onProgress?.({ loaded, total: photos.length, secondsLeft });
+    });
+  }
+
+  #open(): Learner {
+    this.#ended.signal.throwIfAborted();
+    if (this.#learner) return this.#learner;
+    const bridge = this.#screener.sibling();
+    const photos = bridge.call('openLesson', [this.#input.task, this.#input.files]);
+    photos.catch(() => {
+      if (this.#learner?.bridge === bridge) this.#dropLearner();
+    });
+    return (this.#learner = { bridge, photos, sent: 0 });
+  }
+
+  async #upToDate(options: CallOptions | undefined): Promise<Bridge> {
+    options?.signal?.throwIfAborted();
+    const learner = this.#open();
+    await learner.photos;
+    // Not those that arrive meanwhile, or a review during reading might never start.
+    const count = this.#readings.length;
+    while (learner.sent < count) {
+      const batch = this.#readings.slice(learner.sent, learner.sent + READINGS_PER_MESSAGE);
+      learner.sent += batch.length;
+      await learner.bridge.call('addReadings', [batch]);
+      this.#ended.signal.throwIfAborted();
+    }
+    return learner.bridge;
+  }
+
+  #dropLearner(): void {
+    this.#learner?.bridge.destroy();
+    this.#learner = undefined;
+  }
+}
+
+export function checkTeachFiles(files: TeachFile[]): TeachFile[] {
+  const isListed = (it: Partial<TeachFile> | undefined): boolean => typeof it?.path === 'string';
+  if (!Array.isArray(files) || !files.every(isListed)) {
+    throw new Refusal('bad-input', 'Pass the files as an array of { path, file }.');
+  }
+  return files.map(({ path, file }) => ({ path, file: checkBlob(file) }));
+}
