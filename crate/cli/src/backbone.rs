@@ -1,5 +1,6 @@
 //! A pack's networks, cut from the shared backbone and run on rten.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -8,17 +9,15 @@ use kerascreen_engine::{Cut, General, Graph};
 use kerascreen_learn::lesion::Backbone;
 use kerascreen_screen::pack::{Pack, sha256_hex};
 use kerascreen_screen::{Refusal, RefusalCode};
+use kerascreen_weights::Weights;
 
 #[derive(clap::Args)]
 pub struct BackboneFile {
-    /// The DenseNet-121 that the build writes
-    #[arg(
-        long,
-        env = "KERASCREEN_BACKBONE",
-        value_name = "FILE",
-        default_value = "target/models/densenet121.onnx"
-    )]
-    backbone: PathBuf,
+    #[command(flatten)]
+    weights: Weights,
+    /// The backbone's ONNX file from a built site, in place of the weights
+    #[arg(long, env = "KERASCREEN_BACKBONE", value_name = "FILE")]
+    backbone: Option<PathBuf>,
 }
 
 pub struct Networks {
@@ -53,11 +52,14 @@ impl BackboneFile {
     }
 
     fn read(&self) -> Result<Vec<u8>> {
-        std::fs::read(&self.backbone).with_context(|| {
+        let Some(path) = &self.backbone else {
+            return Ok(self.weights.backbone()?);
+        };
+        std::fs::read(path).with_context(|| {
             format!(
-                "cannot read the backbone {} (write it with `cargo run -p kerascreen-tools -- \
-                 backbone`, or name it with --backbone)",
-                self.backbone.display()
+                "cannot read the backbone {} (find it in a built site and name it with --backbone, \
+                 or leave that out and run `kerascreen fetch`)",
+                path.display()
             )
         })
     }
@@ -83,4 +85,12 @@ impl Backbone for Networks {
         (self.engines[network].run(input))
             .map_err(|error| Refusal::new(RefusalCode::EngineUnavailable, error.to_string()))
     }
+}
+
+/// Prints where each file is.
+pub fn fetch(weights: &Weights) -> Result<()> {
+    for path in weights.fetch()? {
+        writeln!(std::io::stdout(), "{}", path.display())?;
+    }
+    Ok(())
 }

@@ -27,6 +27,8 @@ enum Command {
     /// Screen for keratoconus with the Corvis ST
     #[command(subcommand)]
     Corvis(corvis::Command),
+    /// Download the pretrained weights. No other command uses the network
+    Fetch(kerascreen_weights::Weights),
     /// Fit or inspect a model pack
     #[command(subcommand)]
     Pack(pack::Command),
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Command::Analyze(options) => analyze::run(&options),
         Command::Bench(options) => bench::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Corvis(command) => corvis::run(command),
+        Command::Fetch(weights) => backbone::fetch(&weights).map(|()| ExitCode::SUCCESS),
         Command::Pack(command) => pack::run(command).map(|()| ExitCode::SUCCESS),
         Command::Teach(options) => teach::run(&options).map(|()| ExitCode::SUCCESS),
     };

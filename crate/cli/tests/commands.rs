@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -61,4 +62,48 @@ fn a_wrong_argument_says_what_to_do() {
         let (status, _, errors) = kerascreen(arguments);
         assert!(status == 2 && errors.contains(advice), "{errors}");
     }
+}
+
+#[test]
+fn away_from_the_checkout_the_weights_come_from_a_fetch_or_a_folder() {
+    let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("new-user");
+    let _ = fs::remove_dir_all(&home);
+    let (status, paths, errors) = kerascreen(&["fetch"]);
+    assert_eq!(status, 0, "{errors}");
+    let on_hub = [
+        "timm/densenet121.tv_in1k/resolve/main/model.safetensors",
+        "google/bert_uncased_L-2_H-128_A-2/resolve/main/model.safetensors",
+        "google/bert_uncased_L-2_H-128_A-2/resolve/main/vocab.txt",
+    ]
+    .map(|path| home.join("hub").join(path));
+    for (fetched, copy) in paths.lines().zip(&on_hub) {
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(fetched, copy).unwrap();
+    }
+    // The networks load, and are checked against the pack, before any file is read.
+    let expect = |arguments: &str, status: i32, advice: &str| {
+        let output = Command::new(env!("CARGO_BIN_EXE_kerascreen"))
+            .args(arguments.split(' '))
+            .current_dir(&home)
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", &home)
+            .env("HF_ENDPOINT", format!("file://{}/hub", home.display()))
+            .output()
+            .unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.code() == Some(status) && errors.contains(advice),
+            "{arguments}: {errors}"
+        );
+    };
+    expect("analyze missing.jpg", 2, "Run `kerascreen fetch`");
+    expect("fetch --weights stick", 0, "Downloading");
+    expect("analyze missing.jpg --weights stick", 1, "");
+    expect("fetch", 0, "Downloading");
+    expect("analyze missing.jpg", 1, "");
+
+    fs::write(&on_hub[0], "another file").unwrap();
+    expect("fetch --weights other", 2, "not the file");
+    assert!(!home.join("other/model.safetensors").exists());
 }
