@@ -62,7 +62,7 @@ test('auto moves to a GPU that is right and faster', async () => {
   await runner.chosen;
   const runs = gpu.runs;
   expect(await ask(runner, 5)).toBe(10);
-  expect([changes, gpu.runs]).toEqual([['webgpu'], runs + 1]);
+  expect([changes, gpu.runs]).toEqual([['webgpu'], runs + 2]);
 });
 
 const BAD_GPUS: Record<string, [Compute, number?]> = {

@@ -36,7 +36,13 @@ export interface Calls extends CorvisCalls, PackCalls, TeachCalls, WorkUpCalls {
 }
 
 export type ToWorker =
-  | { type: 'start'; engine: EngineChoice; packs: NamedPacks; moved?: Record<string, string> }
+  | {
+      type: 'start';
+      engine: EngineChoice;
+      packs: NamedPacks;
+      moved?: Record<string, string>;
+      avoidsGpu?: boolean;
+    }
   | { type: 'call'; id: number; name: keyof Calls; args: unknown[] }
   | { type: 'cancel'; id: number };
 
@@ -45,4 +51,6 @@ export type FromWorker =
   /** After a crash the worker's memory cannot be trusted, and it must be replaced. */
   | { type: 'refusal'; id: number; code: RefusalCode; message: string; crashed: boolean }
   | { type: 'progress'; id: number; progress: Progress }
-  | { type: 'engine'; engine: EngineName };
+  | { type: 'engine'; engine: EngineName }
+  /** Whether `auto` has work on the GPU. */
+  | { type: 'gpu'; isBusy: boolean };

@@ -1,6 +1,7 @@
 import type { Calls, EngineName, FromWorker, Progress, ToWorker } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { Logbook } from './diagnostics.ts';
+import { GpuAttempts } from './gpu-attempts.ts';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -13,6 +14,7 @@ type Start = Omit<Extract<ToWorker, { type: 'start' }>, 'type'>;
 interface Pending extends CallOptions {
   message: Extract<ToWorker, { type: 'call' }>;
   startedAt: number;
+  hasCrashed?: boolean;
   resolve(value: unknown): void;
   reject(reason: unknown): void;
 }
@@ -25,6 +27,7 @@ export class Bridge {
   readonly #onEngine: (engine: EngineName) => void;
   readonly #pending = new Map<number, Pending>();
   readonly #siblings = new Set<Bridge>();
+  readonly #gpuAttempts = new GpuAttempts();
   #running: { worker: Worker; loader: string } | undefined;
   #lastId = 0;
   #destroyed = false;
@@ -100,7 +103,8 @@ export class Bridge {
         event instanceof ErrorEvent ? Refusal.from(event) : new Refusal('download-failed', advice),
       );
     };
-    worker.postMessage({ type: 'start', ...this.#start } satisfies ToWorker);
+    const avoidsGpu = (this.logbook.engine.avoidsGpu = this.#gpuAttempts.lastOneCrashed);
+    worker.postMessage({ type: 'start', ...this.#start, avoidsGpu } satisfies ToWorker);
     this.#running = { worker, loader };
     return worker;
   }
@@ -111,9 +115,19 @@ export class Bridge {
       this.#onEngine(message.engine);
       return;
     }
+    if (message.type === 'gpu') {
+      this.#gpuAttempts[message.isBusy ? 'begin' : 'end']();
+      return;
+    }
     const pending = this.#pending.get(message.id);
     if (message.type === 'progress') {
       pending?.onProgress?.(message.progress);
+      return;
+    }
+    if (message.type === 'refusal' && message.crashed && pending && !pending.hasCrashed) {
+      // Earlier calls may have used up the memory, so this one is tried in a fresh worker too.
+      pending.hasCrashed = true;
+      this.#restart();
       return;
     }
     this.#pending.delete(message.id);
@@ -125,12 +139,14 @@ export class Bridge {
     }
     if (pending) this.logbook.refused(pending.message.name);
     pending?.reject(new Refusal(message.code, message.message));
-    if (message.crashed) {
-      this.logbook.engine.restarts++;
-      // One bad file must not cost the others their answers.
-      this.#stop();
-      for (const other of this.#pending.values()) this.#worker().postMessage(other.message);
-    }
+    if (message.crashed) this.#restart();
+  }
+
+  /** One bad file must not cost the others their answers. */
+  #restart(): void {
+    this.logbook.engine.restarts++;
+    this.#stop();
+    for (const { message } of this.#pending.values()) this.#worker().postMessage(message);
   }
 
   #abandon(reason: Refusal): void {
@@ -142,6 +158,7 @@ export class Bridge {
     if (!this.#running) return;
     this.#running.worker.onmessage = null;
     this.#running.worker.terminate();
+    this.#gpuAttempts.end();
     URL.revokeObjectURL(this.#running.loader);
     this.#running = undefined;
   }

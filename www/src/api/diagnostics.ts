@@ -9,7 +9,12 @@ export interface Diagnostics {
   browser: string;
   cores: number;
   secureContext: boolean;
-  engine: { chosen: EngineChoice; running: EngineName | null; restarts: number };
+  engine: {
+    chosen: EngineChoice;
+    running: EngineName | null;
+    restarts: number;
+    avoidsGpu: boolean;
+  };
   adapter: { vendor: string; architecture: string; description: string; software: boolean } | null;
   calls: Record<string, CallRecord>;
 }
@@ -29,7 +34,7 @@ export class Logbook {
   readonly #calls: Diagnostics['calls'] = {};
 
   constructor(chosen: EngineChoice) {
-    this.engine = { chosen, running: null, restarts: 0 };
+    this.engine = { chosen, running: null, restarts: 0, avoidsGpu: false };
   }
 
   answered(call: string, milliseconds: number): void {

@@ -32,7 +32,12 @@ function largeBuffersOf(value: unknown): Transferable[] {
   return (result?.footage ?? result)?.frames?.map((it) => it.buffer) ?? [];
 }
 
-function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'start' }>): Handlers {
+function start({
+  engine: choice,
+  packs,
+  moved,
+  avoidsGpu,
+}: Extract<ToWorker, { type: 'start' }>): Handlers {
   const downloads = new Downloads((progress) => {
     for (const id of inFlight.keys()) post({ type: 'progress', id, progress });
   }, moved);
@@ -41,7 +46,10 @@ function start({ engine: choice, packs, moved }: Extract<ToWorker, { type: 'star
     downloads,
     modules,
     packs: new Packs(downloads, modules, packs),
-    engines: new Engines(choice, modules),
+    engines: new Engines(choice, modules, {
+      avoidsGpu,
+      onBusy: (isBusy) => post({ type: 'gpu', isBusy }),
+    }),
     announceEngine: (engine) => post({ type: 'engine', engine }),
     report(signal, progress) {
       for (const [id, call] of inFlight)

@@ -15,11 +15,14 @@ export interface Trial {
 type Check = Required<Probe>;
 
 const TIMED_ROUNDS = 2;
+/** On the GPU, a request costs its own run and that of a probe. */
+const GPU_RUNS_A_REQUEST = 2;
+const HUNG_AFTER_MS = 30_000;
 
 /**
  * Answers on the CPU from the start. Between requests it tries the GPU, and moves there if the GPU
- * is right on every probe and faster. If the GPU ever fails, the CPU finishes that request and
- * takes all later ones.
+ * is right on every probe and faster. If the GPU ever fails, hangs or turns wrong, the CPU finishes
+ * that request and takes all later ones.
  */
 export class AutoRunner implements Runner {
   /** Resolves when the engine has been chosen. */
@@ -27,6 +30,7 @@ export class AutoRunner implements Runner {
   readonly #cpu: Runner;
   readonly #trial: Trial;
   readonly #queue = new Queue();
+  readonly #checks: Check[] = [];
   #gpu: Runner | undefined;
   #cpuIsWrong = false;
   #freed = false;
@@ -45,7 +49,7 @@ export class AutoRunner implements Runner {
   run(network: number, input: Float32Array): Promise<Outputs> {
     return this.#queue.run(async () => {
       try {
-        if (this.#gpu) return await this.#gpu.run(network, input);
+        if (this.#gpu) return await unlessHung(this.#runChecked(this.#gpu, network, input));
       } catch (error) {
         if (Refusal.from(error).code === 'bad-input') throw error;
         this.#use(undefined);
@@ -66,10 +70,21 @@ export class AutoRunner implements Runner {
     if (this.#gpu) release(this.#gpu);
   }
 
+  /** A GPU can turn wrong with no error, so an answer counts only if a probe after it is right. */
+  async #runChecked(gpu: Runner, network: number, input: Float32Array): Promise<Outputs> {
+    const outputs = await gpu.run(network, input);
+    // The probes take turns, so that repeating the last output does not pass.
+    const index = this.#checks.findIndex((check) => check.network === network);
+    const check = this.#checks.splice(index, 1);
+    this.#checks.push(...check);
+    if (!(await passes(gpu, check))) throw new Error('the GPU has turned wrong');
+    return outputs;
+  }
+
   async #choose(): Promise<void> {
     // A request that was waiting for the model goes first.
     await sleep(0);
-    const checks: Check[] = [];
+    const checks = this.#checks;
     for (const probe of this.#trial.probes()) {
       const expected = await this.#betweenRequests(() => this.#cpu.run(probe.network, probe.input));
       if (probe.matches?.(expected) === false) this.#cpuIsWrong = true;
@@ -97,7 +112,7 @@ export class AutoRunner implements Runner {
         cpuTimes[round] = (cpuTimes[round] ?? 0) + time;
       }
     }
-    const limit = this.#trial.timeToBeat(cpuTimes);
+    const limit = this.#trial.timeToBeat(cpuTimes) / GPU_RUNS_A_REQUEST;
     for (let round = 0; round < TIMED_ROUNDS; round++) {
       const timing = timeOf(gpu, checks);
       // Requests wait only until the GPU has lost, even if it hangs.
@@ -120,6 +135,13 @@ export class AutoRunner implements Runner {
     this.#gpu = gpu;
     this.#trial.onChange(this.engine);
   }
+}
+
+function unlessHung<T>(work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error('the GPU has hung')), HUNG_AFTER_MS);
+    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
 }
 
 async function passes(runner: Runner, checks: Check[]): Promise<boolean> {

@@ -51,10 +51,9 @@ export class Backends {
     );
   }
 
-  /** As `webgpu`, but never on an adapter that only imitates a GPU. */
-  async realGpu(graphs: Graph[]): Promise<Runner> {
+  /** Rejects where there is no adapter, or one that only imitates a GPU. */
+  async requireRealGpu(): Promise<void> {
     if ((await adapter()).info.isFallbackAdapter) throw noGpu();
-    return this.webgpu(graphs);
   }
 }
 

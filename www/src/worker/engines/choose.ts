@@ -13,13 +13,22 @@ export interface Model {
   onEngine?: (engine: EngineName) => void;
 }
 
+/** How the page guards against a GPU that crashes the tab. */
+export interface CrashGuard {
+  avoidsGpu: boolean | undefined;
+  onBusy(isBusy: boolean): void;
+}
+
 /** Loads models on the engine that the user chose. */
 export class Engines {
   readonly #choice: EngineChoice;
   readonly #modules: Modules;
   readonly #backends: Backends;
+  readonly #guard: CrashGuard;
+  #gpuJobs = 0;
 
-  constructor(choice: EngineChoice, modules: Modules) {
+  constructor(choice: EngineChoice, modules: Modules, guard: CrashGuard) {
+    this.#guard = guard;
     this.#choice = choice;
     this.#modules = modules;
     this.#backends = new Backends(modules);
@@ -34,7 +43,7 @@ export class Engines {
       case 'auto':
         return new AutoRunner(await this.#backends.cpu(graphs), {
           probes: () => probesOf(model),
-          loadGpu: () => this.#backends.realGpu(graphs),
+          loadGpu: () => this.#tryGpu(graphs),
           onChange: (engine) => model.onEngine?.(engine),
           agree,
           timeToBeat,
@@ -44,6 +53,22 @@ export class Engines {
         const gpu = await this.#backends[this.#choice](graphs);
         return crossChecked(gpu, await this.#backends.cpu(graphs), agree, probeCount());
       }
+    }
+  }
+
+  async #tryGpu(graphs: Graph[]): Promise<Runner> {
+    if (this.#guard.avoidsGpu) throw new Error('the last attempt crashed the tab');
+    await this.#backends.requireRealGpu();
+    const gpu = await this.#guarded(() => this.#backends.webgpu(graphs));
+    return { ...gpu, run: (network, input) => this.#guarded(() => gpu.run(network, input)) };
+  }
+
+  async #guarded<T>(job: () => Promise<T>): Promise<T> {
+    if (this.#gpuJobs++ === 0) this.#guard.onBusy(true);
+    try {
+      return await job();
+    } finally {
+      if (--this.#gpuJobs === 0) this.#guard.onBusy(false);
     }
   }
 }
