@@ -29,6 +29,12 @@ export default defineConfig(
     rules: { '@typescript-eslint/unbound-method': 'off' },
   },
   {
+    // The example portal is plain JavaScript, as a reader would copy it.
+    files: ['www/public/**/*.js'],
+    extends: [typescript.configs.disableTypeChecked],
+    rules: { '@typescript-eslint/explicit-function-return-type': 'off', 'no-undef': 'off' },
+  },
+  {
     files: ['tests/**', 'scripts/measure/**'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': 'off',

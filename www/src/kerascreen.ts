@@ -1,5 +1,8 @@
 /** The public module. It defines `<kera-screen>` and exports the API that the element uses. */
 
+// The generated types need this of every project that reads them.
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import { defineElements } from './ui/elements.ts';
 
 defineElements();
@@ -22,6 +25,7 @@ export { createScreener } from './api/screener.ts';
 export type { Network, Preview, Screener, ScreenerOptions } from './api/screener.ts';
 export type { History, Keratoconus, Parameters, Scale } from '../generated/core.js';
 export type { CorvisResult, DeviceValues } from './corvis-protocol.ts';
+export type { FromFrame, ToFrame } from './frame-protocol.ts';
 export type { EngineChoice, EngineName, PhotoResult, Progress } from './protocol.ts';
 export type { PackInfo, PackRole } from '../generated/core.js';
 export type { ListedPack, NamedPacks, PackList } from './packs-protocol.ts';
