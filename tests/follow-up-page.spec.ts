@@ -45,7 +45,7 @@ test('refused photos still show, and visits that do not match are noticed', asyn
   await answer(page, 'Response', 'Worse').check();
   await expect(change.getByRole('row', { name: 'Bacteria' })).toContainText('ofloxacin');
   await expect(page.locator('[data-prompt=no-improvement]')).toContainText('after 48 h');
-  await expect(change).toContainText('No follow-up model is installed');
+  await expect(page.locator('[data-no-pack=follow-up]')).toBeVisible();
   expect(await accessibilityFaults(page)).toEqual([]);
 
   await first.getByLabel('Right').check();

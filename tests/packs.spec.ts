@@ -1,30 +1,19 @@
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 
 import type { Page } from '@playwright/test';
 
 import type { Refusal } from '../www/src/kerascreen.ts';
 import { accessibilityFaults } from './support/accessibility.ts';
-import { asFile, type Upload } from './support/pictures.ts';
+import { overwritten, packUpload } from './support/packs.ts';
+import { asFile } from './support/pictures.ts';
 import { expect, patchWorker, SITE, test } from './support/site.ts';
 import { openTab } from './support/work-up.ts';
 
 const BUILT_IN = readFileSync('models/keratoconus/keratoconus.kspack');
 const EYE = { a1TimeMs: 7, hcAmplitudeMm: 1.15, cctUm: 470, hcRadiusMm: 5.5 };
 
-const upload = (buffer: Buffer, name = 'clinic.kspack'): Upload => ({
-  name,
-  mimeType: 'application/octet-stream',
-  buffer,
-});
-
 /** A sound pack that claims the built-in one's name, and differs from it in one letter. */
-function copy(letter: string): Buffer {
-  const bytes = Buffer.from(BUILT_IN);
-  bytes.write(letter, bytes.indexOf('Keratoconus'));
-  createHash('sha256').update(bytes.subarray(44)).digest().copy(bytes, 12);
-  return bytes;
-}
+const copy = (letter: string) => overwritten(BUILT_IN, BUILT_IN.indexOf('Keratoconus'), letter);
 
 async function open(host: Page, options: { packs?: Record<string, string> } = {}) {
   const handle = await host.evaluateHandle((it) => kerascreen.createScreener(it), options);
@@ -37,7 +26,7 @@ async function open(host: Page, options: { packs?: Record<string, string> } = {}
             () => 'installed',
             (error: unknown) => (error as Refusal).code,
           ),
-        await asFile(host, upload(bytes)),
+        await asFile(host, packUpload(bytes)),
       ),
     /** The pack that answers, or the code of the refusal. */
     answering: () =>
@@ -200,7 +189,7 @@ test('a dropped pack opens the Models page, and another tab redoes its findings'
   await page
     .locator('input[type=file]')
     .first()
-    .setInputFiles([upload(copy('A'), 'renamed.bin'), upload(Buffer.from('junk'))]);
+    .setInputFiles([packUpload(copy('A'), 'renamed.bin'), packUpload(Buffer.from('junk'))]);
   const installed = page.locator('[data-origin=installed]');
   await expect(installed).toContainText('In use');
   await expect(page.locator('[data-refusal=bad-pack]')).toContainText(

@@ -10,6 +10,8 @@ use crate::{Evidence, Refusal, RefusalCode};
 /// Hex digits of a file's hash that tell it from other packs of the same name.
 const ID_DIGITS: usize = 12;
 
+const ADDED: &str = "From an added pack, which KeraScreen has not checked.";
+
 /// A job that one pack does at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -78,10 +80,9 @@ impl Pack {
             ));
         }
         let Evidence { pack: id, line, .. } = &mut pack.evidence;
-        let notice = format!("From the added pack \"{id}\", which KeraScreen has not checked.");
-        *line = format!("{notice} {line}");
+        *line = format!("{ADDED} {line}");
         *id = format!("{id}@{}", &sha256_hex(bytes)[..ID_DIGITS]);
-        pack.card.summary = format!("{notice} {}", pack.card.summary);
+        pack.card.summary = format!("{ADDED} {}", pack.card.summary);
         Ok(pack)
     }
 

@@ -105,8 +105,8 @@ fn an_added_pack_cannot_pass_as_the_one_it_copies() {
     let built_in = Pack::from_bytes(FORMAT_1).unwrap();
     let added = Pack::added(&tested().to_bytes(), &built_in).unwrap();
     assert!(added.evidence.pack.starts_with("drawn-eyes@"));
-    assert!(added.evidence.line.starts_with("From the added pack"));
-    assert!(added.card.summary.starts_with("From the added pack"));
+    assert!(added.evidence.line.starts_with("From an added pack"));
+    assert!(added.card.summary.starts_with("From an added pack"));
 
     let mut other = tested();
     other.card.title += " again";

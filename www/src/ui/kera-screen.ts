@@ -220,6 +220,7 @@ export class KeraScreen extends LitElement {
         ?hidden=${page !== 'photo'}
         .list=${photos}
         .photos=${photos.photos}
+        .causes=${workspace.causes}
         .modelIsReady=${modelIsReady}
       ></kera-screen-photos>
       ${keyed(workspace.case, casePanel(page, workspace.case, modelIsReady))}

@@ -1,5 +1,6 @@
 import { LitElement } from 'lit';
 
+import type { Task } from '../packs-protocol.ts';
 import type { Messages } from './messages/index.ts';
 import type { PageName } from './pages.ts';
 import type { Wording } from './wording.ts';
@@ -12,9 +13,12 @@ export interface PartEvents {
   'open-page': PageName;
   'new-patient': undefined;
   'cause-example': 'cause' | 'follow-up';
+  teach: Task;
 }
 
 export type PartEvent<Name extends keyof PartEvents> = CustomEvent<PartEvents[Name]>;
+
+export type Emit = <Name extends keyof PartEvents>(name: Name, detail: PartEvents[Name]) => void;
 
 const parsedSheets = new Map<string, CSSStyleSheet>();
 
@@ -48,9 +52,9 @@ export class Part extends LitElement {
     return this;
   }
 
-  protected emit<Name extends keyof PartEvents>(name: Name, detail: PartEvents[Name]): void {
+  protected readonly emit: Emit = (name, detail) => {
     this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
-  }
+  };
 }
 
 function adopt(root: ShadowRoot, css: string): void {

@@ -2,6 +2,7 @@ import type { PackRole } from '../../generated/core.js';
 import type { Screener } from '../api/screener.ts';
 import { taskOf } from '../packs-protocol.ts';
 import type { OneEye } from './case/eyes.ts';
+import { Causes } from './cause/causes.ts';
 import { CorvisList } from './corvis/corvis-list.ts';
 import { PhotoList } from './photo/photo-list.ts';
 import { CaseFile } from './work-up/case-file.ts';
@@ -15,6 +16,7 @@ import { CaseFile } from './work-up/case-file.ts';
 export class Workspace {
   readonly photos: PhotoList;
   readonly corvis: CorvisList;
+  readonly causes: Causes;
   /** The work-up on show. */
   case: CaseFile;
   /** The other eye's. */
@@ -32,7 +34,12 @@ export class Workspace {
     this.#onChange = onChange;
     this.photos = new PhotoList(onChange);
     this.corvis = new CorvisList(onChange);
-    this.case = new CaseFile(this.photos, onChange);
+    this.causes = new Causes(this, onChange);
+    this.case = new CaseFile(this.photos, this.causes, onChange);
+  }
+
+  get screener(): Promise<Screener> | undefined {
+    return this.#screener;
   }
 
   /** Aborts when the patient in hand is cleared. Work that began for them checks it before landing. */
@@ -87,13 +94,14 @@ export class Workspace {
     if (taskOf(role) === 'keratoconus') this.corvis.redo();
     else for (const file of this.cases) file.redo(role);
     if (role === 'lesion') this.photos.redo();
+    if (role === 'cause' || role === 'follow-up') this.causes.redo(role);
   }
 
   clear(): void {
     this.#patient.abort();
     this.#patient = new AbortController();
     const { settings } = this.case;
-    for (const part of [this.photos, ...this.cases, this.corvis]) part.clear();
+    for (const part of [this.photos, ...this.cases, this.corvis, this.causes]) part.clear();
     this.case = this.#newCase();
     this.case.entered = settings;
     this.fellow = undefined;
@@ -101,7 +109,7 @@ export class Workspace {
   }
 
   #newCase(): CaseFile {
-    const file = new CaseFile(this.photos, this.#onChange);
+    const file = new CaseFile(this.photos, this.causes, this.#onChange);
     if (this.#screener) file.use(this.#screener);
     return file;
   }

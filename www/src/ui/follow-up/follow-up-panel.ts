@@ -5,13 +5,15 @@ import { ref } from 'lit/directives/ref.js';
 
 import type { FollowUp, Mismatch } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
+import { visitsCause } from '../cause/steps.ts';
 import { icon } from '../icons.ts';
 import { finding } from '../photo/finding.ts';
 import type { Photo } from '../photo/photo-list.ts';
 import { VISIT_FIELDS, type VisitIndex } from '../work-up/case-file.ts';
 import { CasePart } from '../work-up/case-part.ts';
-import { photoOptions, promptList } from '../work-up/case-summary.ts';
+import { photoOptions } from '../work-up/case-summary.ts';
 import { card, choice, entries, eyeField, segmented, textField } from '../work-up/fields.ts';
+import { promptList } from '../work-up/prompts.ts';
 import { sizeFields } from '../work-up/work-up-panel.ts';
 import { changes, coverage } from './comparison.ts';
 
@@ -54,6 +56,7 @@ export class FollowUpPanel extends CasePart {
         <kera-screen-medication .file=${file}></kera-screen-medication>
         ${followUp && this.#comparison(followUp)}
       </div>
+      ${card('visits-cause', words.cause, visitsCause(this.causeView, file))}
     `;
   }
 
@@ -197,10 +200,6 @@ export class FollowUpPanel extends CasePart {
         <div class="part">
           <h4>${text.workUp.summary.treatment}</h4>
           ${coverage(text, followUp)}
-        </div>
-        <div class="part">
-          <h4>${words.cause}</h4>
-          <p>${words.noPack}</p>
         </div>
         <div class="part">
           <h4>${text.workUp.summary.title}</h4>

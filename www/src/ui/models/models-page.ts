@@ -71,25 +71,13 @@ export default class ModelsPage extends Page {
     const { text } = this;
     const { name, purpose } = text.models.tasks[task];
     const packs = all.filter(({ role }) => taskOf(role) === task);
-    const teach = (): void => {
-      this.session.shelf.taskToTeach = task;
-      this.emit('open-page', 'models');
-    };
     const isEmpty = (task === 'cause' || task === 'follow-up') && !packs.some((it) => it.inUse);
     return card(
       `task-${task}`,
       name,
       html`
         <p class="small">${purpose}</p>
-        ${
-          isEmpty
-            ? noPack(text, task, {
-                teach,
-                install: () => this.picker.click(),
-                example: () => this.emit('cause-example', task),
-              })
-            : nothing
-        }
+        ${isEmpty ? noPack(text, task, this.emit) : nothing}
         ${
           packs.length > 0
             ? html`<ul class="packs">
@@ -129,7 +117,8 @@ export default class ModelsPage extends Page {
             >
             ${info && html`<span>${words.version(info.evidence.version)}</span>`}
           </p>
-          ${info && html`<p>${info.evidence.line}</p>`} ${info && this.#classes(info.classes)}
+          ${info && html`<p>${info.evidence.line}</p>`}
+          ${info && role === 'cause' ? this.#classes(info.classes) : nothing}
           ${problem && refusalNotice(problem, inUse ? words.brokenInUse : words.broken)}
           ${isPinned && origin === 'installed' ? html`<p class="small">${words.pinned}</p>` : nothing}
         </div>
@@ -144,9 +133,8 @@ export default class ModelsPage extends Page {
     `;
   }
 
-  #classes(classes: ClassResult[]): TemplateResult | typeof nothing {
+  #classes(classes: ClassResult[]): TemplateResult {
     const words = this.text.models;
-    if (classes.length < 2) return nothing;
     return html`<ul class="class-results">
       ${classes.map(({ name, auc, reported }) => {
         const label = this.text.cause.className(name);

@@ -5,6 +5,14 @@ import { repeat } from 'lit/directives/repeat.js';
 
 import { Refusal } from '../../refusal.ts';
 import { eyePicker } from '../case/eyes.ts';
+import type { Causes } from '../cause/causes.ts';
+import {
+  combinedCauses,
+  missingCausePack,
+  photoCause,
+  photoCauseInputs,
+  type View,
+} from '../cause/steps.ts';
 import { icon } from '../icons.ts';
 import { Part } from '../part.ts';
 import type { CameraDialog } from './camera-dialog.ts';
@@ -16,6 +24,8 @@ export class PhotosPanel extends Part {
   @property({ attribute: false }) list!: PhotoList;
   @property({ attribute: false }) photos: readonly Photo[] = [];
   @property({ attribute: false }) modelIsReady = false;
+  /** It changes in place. */
+  @property({ attribute: false, hasChanged: () => true }) causes!: Causes;
   @query('kera-screen-camera') private camera!: CameraDialog;
 
   protected override render(): TemplateResult {
@@ -23,6 +33,10 @@ export class PhotosPanel extends Part {
       ${this.photos.length === 0 ? this.#invitation() : this.#results()}
       <kera-screen-camera></kera-screen-camera>
     `;
+  }
+
+  get #causeView(): View {
+    return { text: this.text, causes: this.causes, emit: this.emit };
   }
 
   #invitation(): TemplateResult {
@@ -66,7 +80,11 @@ export class PhotosPanel extends Part {
       repeat(
         photos,
         (photo) => photo.id,
-        (photo) => guard([photo, this.modelIsReady, this.text], () => view(photo)),
+        (photo) =>
+          guard(
+            [photo, this.modelIsReady, this.text, ...photoCauseInputs(this.causes, photo)],
+            () => view(photo),
+          ),
       );
     return html`
       <div class="toolbar">
@@ -83,7 +101,8 @@ export class PhotosPanel extends Part {
             </nav>`
           : nothing
       }
-      ${each((photo) => this.#photo(photo))}
+      ${combinedCauses(this.#causeView, photos)} ${each((photo) => this.#photo(photo))}
+      ${missingCausePack(this.#causeView)}
     `;
   }
 
@@ -125,6 +144,7 @@ export class PhotosPanel extends Part {
           showCard: (pack) => this.emit('show-card', pack),
           retry: () => this.list.analyse(photo),
         })}
+        ${photoCause(this.#causeView, photo)}
       </article>
     `;
   }

@@ -1,3 +1,4 @@
+import type { Cause } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
 import type { OneEye } from '../case/eyes.ts';
 import type { Photo } from '../photo/photo-list.ts';
@@ -63,7 +64,7 @@ export class Announcer {
     }
   }
 
-  #news({ photos, cases, corvis }: Workspace): (() => void)[] {
+  #news({ photos, cases, corvis, causes }: Workspace): (() => void)[] {
     const news: (() => void)[] = [];
     const offer = <T>(
       [input, eye, file]: [string, OneEye | undefined, File?],
@@ -87,12 +88,29 @@ export class Announcer {
         this.tell('kera-photo', { ...it, result }),
       );
 
-    for (const photo of photos.photos) offerPhoto(`photo-${photo.id}`, photo, photo.eye);
+    const offerCause = (
+      [input, ...about]: [string, OneEye | undefined, File?],
+      from: EventDetails['kera-cause']['from'],
+      outcome: Cause | Refusal | null | undefined,
+    ): void =>
+      offer([`${input}-${from}-cause`, ...about], outcome ?? undefined, (it, cause) =>
+        this.tell('kera-cause', { ...it, from, cause }),
+      );
+
+    for (const photo of photos.photos) {
+      const input = `photo-${photo.id}`;
+      offerPhoto(input, photo, photo.eye);
+      if (causes.subjectOf(photo).entered.impression)
+        offerCause([input, photo.eye, photo.file], 'photo', causes.ofPhoto(photo));
+    }
     for (const file of cases.filter((it) => !it.isEmpty)) {
       const input = `work-up-${file.eye ?? 'unstated'}`;
       offer([input, file.eye], file.summary, (it, summary) =>
         this.tell('kera-work-up', { ...it, summary }),
       );
+      const shown = causes.shown(file);
+      offerCause([input, file.eye], 'eye', shown.photos);
+      offerCause([input, file.eye], 'visits', shown.followUp);
       for (const visit of [0, 1] as const) {
         const [photo] = file.visits[visit].photos;
         if (photo) offerPhoto(`${input}-visit-${visit + 1}`, photo, file.eyeAt(visit));

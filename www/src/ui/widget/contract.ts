@@ -1,6 +1,12 @@
 /** What `<kera-screen>` promises its host page. Every detail can be sent by `postMessage`. */
 
-import type { CaseSummary, Keratoconus, RefusalCode, TableRow } from '../../../generated/core.js';
+import type {
+  CaseSummary,
+  Cause,
+  Keratoconus,
+  RefusalCode,
+  TableRow,
+} from '../../../generated/core.js';
 import type { EngineName, PhotoResult } from '../../protocol.ts';
 import type { OneEye } from '../case/eyes.ts';
 
@@ -17,6 +23,8 @@ export interface EventDetails {
   /** The photo model has loaded, or has moved to another engine. */
   'kera-ready': { engine: EngineName };
   'kera-photo': Input & { result: PhotoResult };
+  /** Once the clinician has seen it: of one photo, of all an eye's photos, or of its two visits. */
+  'kera-cause': Input & { from: 'photo' | 'eye' | 'visits'; cause: Cause };
   'kera-keratoconus': Input & { keratoconus: Keratoconus };
   'kera-table': Input & { rows: TableRow[] };
   'kera-work-up': Input & { summary: CaseSummary };
@@ -37,6 +45,7 @@ export type KeraScreenEventMap = {
 export const EVENT_NAMES = Object.keys({
   'kera-ready': true,
   'kera-photo': true,
+  'kera-cause': true,
   'kera-keratoconus': true,
   'kera-table': true,
   'kera-work-up': true,

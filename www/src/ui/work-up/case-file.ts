@@ -2,6 +2,7 @@ import type { Case, CaseSummary, ItemCorrection, PackRole } from '../../../gener
 import type { Screener } from '../../api/screener.ts';
 import { Refusal } from '../../refusal.ts';
 import type { OneEye } from '../case/eyes.ts';
+import type { Causes } from '../cause/causes.ts';
 import { type Photo, PhotoList } from '../photo/photo-list.ts';
 import { loadLocalShare, saveLocalShare } from './local-share.ts';
 
@@ -25,7 +26,13 @@ export const VISIT_FIELDS = [
   },
 ] as const;
 
-const NOT_ENTRIES: (keyof Case)[] = ['localFungalPercent', 'photo', 'samePhoto'];
+const NOT_ENTRIES: (keyof Case)[] = [
+  'localFungalPercent',
+  'photo',
+  'photoCause',
+  'followUpCause',
+  'samePhoto',
+];
 
 function isBlank(value: unknown): boolean {
   if (value === undefined || value === null || value === '') return true;
@@ -43,6 +50,7 @@ export class CaseFile {
   hasFellow = false;
   /** Each holds one photo at most. */
   visits: [PhotoList, PhotoList];
+  readonly causes: Causes;
 
   readonly #photos: PhotoList;
   readonly #onChange: () => void;
@@ -53,7 +61,8 @@ export class CaseFile {
   #isSummarising = false;
   #shareIsEdited = false;
 
-  constructor(photos: PhotoList, onChange: () => void) {
+  constructor(photos: PhotoList, causes: Causes, onChange: () => void) {
+    this.causes = causes;
     this.#photos = photos;
     this.#onChange = onChange;
     this.visits = [new PhotoList(onChange), new PhotoList(onChange)];
@@ -177,7 +186,10 @@ export class CaseFile {
   async refresh(): Promise<void> {
     const outcome = this.photo?.outcome;
     const photo = outcome instanceof Refusal ? undefined : outcome?.lesion.verdict;
-    if (photo !== this.entered.photo) this.entered = { ...this.entered, photo };
+    const { photos: photoCause, followUp: followUpCause } = this.causes.shown(this);
+    const derived = { photo, photoCause, followUpCause };
+    if (Object.entries(derived).some(([field, it]) => it !== this.entered[field as keyof Case]))
+      this.entered = { ...this.entered, ...derived };
     const { entered } = this;
     if (this.#isSummarising || entered === this.#summarised || !this.#screener) return;
 

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 
 import type { Evidence } from '../../../generated/core.js';
+import type { View } from '../cause/steps.ts';
 import { evidenceLine } from '../evidence.ts';
 import { icon } from '../icons.ts';
 import { Part } from '../part.ts';
@@ -23,6 +24,10 @@ export class CasePart extends Part {
 
   protected override willUpdate(): void {
     void this.file.refresh();
+  }
+
+  protected get causeView(): View {
+    return { text: this.text, causes: this.file.causes, emit: this.emit };
   }
 
   protected evidence(evidence: Evidence): TemplateResult {

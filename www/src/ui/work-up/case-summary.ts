@@ -1,22 +1,17 @@
 import { html, nothing, type TemplateResult } from 'lit';
 
-import type { CaseSummary as Summary, Prompt, Severity, Urgency } from '../../../generated/core.js';
+import type { CaseSummary as Summary, Prompt, Severity } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
+import { eyeCause, visitsSummary } from '../cause/steps.ts';
 import { changes, coverage } from '../follow-up/comparison.ts';
-import { icon, type IconName } from '../icons.ts';
+import { icon } from '../icons.ts';
 import type { Messages } from '../messages/index.ts';
 import { headline } from '../photo/finding.ts';
 import type { Photo } from '../photo/photo-list.ts';
 import { CasePart } from './case-part.ts';
 import { choice } from './fields.ts';
+import { promptList, URGENCY_ICONS } from './prompts.ts';
 import { signsFinding } from './signs.ts';
-
-const ICONS: Record<Urgency, IconName> = {
-  'same-day': 'clock',
-  alert: 'alert',
-  caution: 'question',
-  note: 'dash',
-};
 
 /** The prompts, most urgent first, and then each finding by itself. */
 export class CaseSummary extends CasePart {
@@ -68,12 +63,14 @@ export class CaseSummary extends CasePart {
         <h4>${words.photo}</h4>
         ${this.#photoChoice()} ${this.file.photo ? this.#photo(this.file.photo) : nothing}
       </div>
+      ${eyeCause(this.causeView, this.file)}
       ${
         hasFollowUp
           ? html`<div class="part">
               <h4>${text.workUp.followUp.title}</h4>
               ${changes(text, followUp)}
               ${visits.map((photo, index) => photo && this.#photo(photo, text.workUp.followUp.visits[index]))}
+              ${visitsSummary(this.causeView, this.file)}
             </div>`
           : nothing
       }
@@ -133,7 +130,7 @@ export class CaseSummary extends CasePart {
     return html`
       <div class="summary-bar ${first?.urgency ?? ''}">
         <p role="status">
-          ${first && html`${icon(ICONS[first.urgency])} ${first.title}${words.others(others.length)}`}
+          ${first && html`${icon(URGENCY_ICONS[first.urgency])} ${first.title}${words.others(others.length)}`}
         </p>
         <button type="button" @click=${reveal}>${words.jump}</button>
       </div>
@@ -146,27 +143,6 @@ export function photoOptions(text: Messages, photos: readonly Photo[]): [string,
     String(id),
     text.patient.photoOption(file.name, eye && text.workUp.eyeNames[eye]),
   ]);
-}
-
-export function promptList(text: Messages, prompts: Prompt[]): TemplateResult {
-  const words = text.workUp.summary;
-  if (prompts.length === 0) return html`<p class="small">${words.nothingRaised}</p>`;
-  return html`<ul class="prompts">
-    ${prompts.map((it) => prompt(text, it))}
-  </ul>`;
-}
-
-function prompt(text: Messages, { kind, urgency, title, detail, source }: Prompt): TemplateResult {
-  const words = text.workUp.summary;
-  return html`
-    <li class=${urgency} data-prompt=${kind}>
-      <p class="title">
-        ${icon(ICONS[urgency])} <strong>${title}</strong> <span>${words.urgencies[urgency]}</span>
-      </p>
-      <p>${detail}</p>
-      <p class="small">${words.source}: ${source}</p>
-    </li>
-  `;
 }
 
 function severityFinding(

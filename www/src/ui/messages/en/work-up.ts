@@ -225,7 +225,5 @@ export const workUp = {
     uncovered: 'Nothing listed',
     coverageHint: 'By class of medicine only, with no regard to dose or resistance.',
     cause: 'Bacterial or fungal?',
-    noPack:
-      'No follow-up model is installed, so no cause is estimated. The two-visit paper’s weights and data were never published: such a model has to be taught on a clinic’s own labelled visits.',
   },
 };
