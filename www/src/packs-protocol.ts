@@ -1,6 +1,6 @@
 /** The calls on the collection of packs. */
 
-import type { Card, PackInfo, PackRole, Refusal } from '../generated/core.js';
+import type { Card, Drawn, Figure, PackInfo, PackRole, Refusal } from '../generated/core.js';
 
 export const TASKS = ['lesion', 'cause', 'follow-up', 'signs', 'keratoconus'] as const;
 export type Task = (typeof TASKS)[number];
@@ -45,4 +45,5 @@ export interface PackCalls {
   /** Gives the pack's role if it was the chosen one. */
   removePack(id: string): PackRole | undefined;
   card(id: string): Card;
+  drawFigure(figure: Figure): Drawn;
 }

@@ -14,6 +14,8 @@ mod encoder;
 #[cfg(feature = "core")]
 mod engines;
 #[cfg(feature = "core")]
+mod figure;
+#[cfg(feature = "core")]
 mod library;
 #[cfg(feature = "core")]
 mod photo;

@@ -1,4 +1,4 @@
-import type { Card, PackInfo, PackRole } from '../../generated/core.js';
+import type { Card, Drawn, Figure, PackInfo, PackRole } from '../../generated/core.js';
 import { type NamedPacks, PACK_ROLES, type PackList } from '../packs-protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { storageName } from '../site.ts';
@@ -58,6 +58,11 @@ export class PackScreener extends CorvisScreener {
   /** The card of the pack that a finding's `evidence` names. */
   async card(pack: string, options?: CallOptions): Promise<Card> {
     return this.#bridge.call('card', [pack], options);
+  }
+
+  /** One of a card's figures as an SVG document. */
+  async drawFigure(figure: Figure, options?: CallOptions): Promise<Drawn> {
+    return this.#bridge.call('drawFigure', [figure], options);
   }
 
   /** Ends the worker and frees all of its memory. Calls in flight reject. */

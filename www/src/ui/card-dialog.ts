@@ -1,8 +1,10 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit';
 import { query, state } from 'lit/decorators.js';
 
-import type { Card, Section, Table } from '../../generated/core.js';
+import type { Card } from '../../generated/core.js';
+import type { Screener } from '../api/screener.ts';
 import { Refusal } from '../refusal.ts';
+import { cardSection } from './card-view.ts';
 import { dialog } from './dialog.ts';
 import { Part } from './part.ts';
 
@@ -11,10 +13,15 @@ export class CardDialog extends Part {
   @state() private card: Card | Refusal | undefined;
   @query('dialog') private dialog!: HTMLDialogElement;
 
-  async show(card: Promise<Card>): Promise<void> {
+  #screener!: Promise<Screener>;
+
+  async show(screener: Promise<Screener>, pack: string): Promise<void> {
+    this.#screener = screener;
     this.card = undefined;
     this.dialog.showModal();
-    this.card = await card.catch((error: unknown) => Refusal.from(error));
+    this.card = await screener
+      .then((it) => it.card(pack))
+      .catch((error: unknown) => Refusal.from(error));
   }
 
   protected override render(): TemplateResult {
@@ -27,38 +34,7 @@ export class CardDialog extends Part {
       text,
       card.title,
       html`<p class="lead">${card.summary}</p>
-        ${card.sections.map(section)}`,
+        ${card.sections.map((it) => cardSection(text, this.#screener, it))}`,
     );
   }
-}
-
-function section({ heading, paragraphs, table }: Section): TemplateResult {
-  return html`
-    <h3>${heading}</h3>
-    ${paragraphs.map((paragraph) => html`<p>${paragraph}</p>`)}
-    ${table ? figures(table, heading) : nothing}
-  `;
-}
-
-function figures({ columns, rows }: Table, label: string): TemplateResult {
-  return html`
-    <div class="table-scroll" role="group" tabindex="0" aria-label=${label}>
-      <table>
-        <thead>
-          <tr>
-            ${columns.map((column) => html`<th scope="col">${column}</th>`)}
-          </tr>
-        </thead>
-        <tbody>
-          ${rows.map(
-            ([first, ...rest]) =>
-              html`<tr>
-                <th scope="row">${first}</th>
-                ${rest.map((cell) => html`<td>${cell}</td>`)}
-              </tr>`,
-          )}
-        </tbody>
-      </table>
-    </div>
-  `;
 }

@@ -288,6 +288,6 @@ export class KeraScreen extends LitElement {
   }
 
   #showCard(pack: string): void {
-    if (this.session) void this.card.show(this.session.screener.then((it) => it.card(pack)));
+    if (this.session) void this.card.show(this.session.screener, pack);
   }
 }

@@ -1,6 +1,7 @@
 import { unsafeCSS } from 'lit';
 
 import base from './base.css?inline';
+import cardFigures from './card-figures.css?inline';
 import caseSummary from './case-summary.css?inline';
 import cause from './cause.css?inline';
 import corvis from './corvis.css?inline';
@@ -21,6 +22,7 @@ export const styles = [
   shell,
   dialog,
   device,
+  cardFigures,
   finding,
   photos,
   viewer,

@@ -103,6 +103,8 @@ export function packCalls({ packs, modules }: Host): Handlers<keyof PackCalls> {
 
     card: async (_signal, id) =>
       (await modules.core()).ruleCard(id) ?? (await packs.get(id)).card(),
+
+    drawFigure: async (_signal, figure) => (await modules.core()).drawFigure(figure),
   };
 }
 

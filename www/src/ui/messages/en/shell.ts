@@ -53,5 +53,10 @@ export const shell = {
     failed: 'The photo model is not ready.',
   },
 
-  card: { title: 'Model card', open: 'Model card' },
+  card: {
+    title: 'Model card',
+    open: 'Model card',
+    saveFigure: 'Save as SVG',
+    saveNamed: (title: string) => `Save as SVG: ${title}`,
+  },
 };
