@@ -45,5 +45,6 @@ export interface PackCalls {
   /** Gives the pack's role if it was the chosen one. */
   removePack(id: string): PackRole | undefined;
   card(id: string): Card;
+  cardToMarkdown(card: Card): string;
   drawFigure(figure: Figure): Drawn;
 }

@@ -1,6 +1,14 @@
 /** The worker's calls for teaching. */
 
-import type { Card, Choices, PhotoTask, Refusal, Review } from '../generated/learn.js';
+import type {
+  Card,
+  Choices,
+  Details,
+  PhotoTask,
+  Refusal,
+  Review,
+  TableTask,
+} from '../generated/learn.js';
 
 export interface TeachFile {
   /** With its folders, which may give its label, site and patient. */
@@ -8,9 +16,33 @@ export interface TeachFile {
   file: Blob;
 }
 
-export interface Taught {
-  pack: Blob;
+export const TABLE_TASKS: readonly TableTask[] = ['signs', 'keratoconus'];
+
+export function isTableTask(task: string): task is TableTask {
+  return TABLE_TASKS.some((it) => it === task);
+}
+
+export interface Results extends Details {
   card: Card;
+}
+
+export interface Taught extends Results {
+  pack: Blob;
+}
+
+/** A listed pack's id, and at most one rival. */
+export interface Contest {
+  pack: string;
+  otherPack?: string;
+  /** A table of a reader's answers. */
+  reader?: Blob;
+}
+
+export interface TestReport {
+  first: Results;
+  /** The rival's, if there was one. */
+  second: Results | null;
+  comparison: Card | null;
 }
 
 /** What came of reading one of a lesson's files. */
@@ -24,4 +56,9 @@ export interface TeachCalls {
   addReadings(readings: Reading[]): undefined;
   reviewLesson(choices: Choices): Review;
   fitLesson(choices: Choices): Taught;
+  fitTable(task: TableTask, files: TeachFile[], choices: Choices): Taught;
+  /** Refuses a contest that cannot work. One of tables has no photo task. */
+  planTest(contest: Contest): PhotoTask | undefined;
+  testLesson(contest: Contest, choices: Choices): TestReport;
+  testTable(contest: Contest, files: TeachFile[]): TestReport;
 }

@@ -5,12 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use kerascreen_formats::table::check_table_size;
 use kerascreen_formats::{Picture, check_photo_size, decode_photo};
 use kerascreen_screen::pack::{Pack, check_pack_size};
 use kerascreen_screen::{Refusal, RefusalCode};
 use walkdir::{DirEntry, WalkDir};
 
 const BUILT_IN_PACK: &[u8] = include_bytes!("../../../models/lesion/lesion.kspack");
+pub const PAPER_PACK: &[u8] = include_bytes!("../../../models/keratoconus/keratoconus.kspack");
+pub const EXTENDED_PACK: &[u8] =
+    include_bytes!("../../../models/keratoconus/keratoconus-extended.kspack");
 
 /// `path` itself, or every file under it that is not hidden, in order of name. What cannot be
 /// opened is listed too, so that reading it reports why.
@@ -42,6 +46,14 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 pub fn read_photo(path: &Path) -> Result<Picture, Refusal> {
     check_photo_size(fs::metadata(path).map_err(unreadable)?.len())?;
     Ok(decode_photo(&fs::read(path).map_err(unreadable)?)?)
+}
+
+pub fn read_table(path: &Path) -> Result<Vec<u8>> {
+    let open = || -> Result<_, Refusal> {
+        check_table_size(fs::metadata(path).map_err(unreadable)?.len())?;
+        fs::read(path).map_err(unreadable)
+    };
+    open().with_context(|| path.display().to_string())
 }
 
 /// The pack at `path`, or the built-in one.

@@ -10,6 +10,7 @@ mod keratoconus;
 mod pack;
 mod review;
 mod teach;
+mod testing;
 
 use std::io::{Error, ErrorKind};
 use std::process::ExitCode;
@@ -24,6 +25,13 @@ enum Command {
     Analyze(analyze::Options),
     /// Time a network on this machine's GPU
     Bench(bench::Options),
+    /// Compare a pack with another, or with a reader's answers, by McNemar and DeLong
+    Compare {
+        #[command(flatten)]
+        options: testing::Options,
+        #[command(flatten)]
+        rival: testing::Rival,
+    },
     /// Screen for keratoconus with the Corvis ST
     #[command(subcommand)]
     Corvis(corvis::Command),
@@ -32,18 +40,24 @@ enum Command {
     /// Fit or inspect a model pack
     #[command(subcommand)]
     Pack(pack::Command),
-    /// Fit and test a pack on your own labelled photos
+    /// Fit and test a pack on your own labelled photos or table
     Teach(teach::Options),
+    /// Test a pack on labelled photos or a table that it has not learned from
+    Test(testing::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Analyze(options) => analyze::run(&options),
         Command::Bench(options) => bench::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Compare { options, rival } => {
+            testing::run(&options, Some(&rival)).map(|()| ExitCode::SUCCESS)
+        }
         Command::Corvis(command) => corvis::run(command),
         Command::Fetch(weights) => backbone::fetch(&weights).map(|()| ExitCode::SUCCESS),
         Command::Pack(command) => pack::run(command).map(|()| ExitCode::SUCCESS),
         Command::Teach(options) => teach::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Test(options) => testing::run(&options, None).map(|()| ExitCode::SUCCESS),
     };
     result.unwrap_or_else(|error| {
         // A reader such as `head` has simply seen enough.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use kerascreen_formats::table::check_table_size;
 use kerascreen_learn::lesion::Backbone;
+use kerascreen_learn::tables::TableTask;
 use kerascreen_learn::teach::{Choices, Lesson, PhotoTask, Taught, tables_among};
 use kerascreen_screen::Refusal;
 use kerascreen_screen::pack::Pack;
@@ -15,6 +15,7 @@ use kerascreen_screen::photo::sample::{self, Sample};
 use rayon::prelude::*;
 
 use crate::backbone::BackboneFile;
+use crate::testing::Export;
 use crate::{files, review};
 
 const REPORT_EVERY: Duration = Duration::from_secs(5);
@@ -25,6 +26,10 @@ enum Task {
     Lesion,
     /// The cause of an active keratitis
     Cause,
+    /// The fungal signs score, from a table
+    Signs,
+    /// The keratoconus network, from a table of Corvis ST values
+    Keratoconus,
 }
 
 #[derive(clap::Args)]
@@ -35,6 +40,11 @@ pub struct Options {
     /// Where the pack goes. Its card goes beside it, as Markdown.
     #[arg(long, value_name = "FILE", required_unless_present = "review")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    export: Export,
+    /// For keratoconus: use all ten values, and not the paper's four
+    #[arg(long)]
+    all_values: bool,
     /// Read the photos and print what was found, without fitting
     #[arg(long)]
     review: bool,
@@ -51,13 +61,15 @@ pub struct Options {
 /// A labelled folder, and what it takes to read it.
 #[derive(clap::Args)]
 pub struct Labelled {
-    /// A folder for each class inside it, the Figshare set as it unzips, or photos with a CSV table
-    folder: PathBuf,
+    /// A folder for each class inside it, the Figshare set as it unzips, or photos with a CSV table.
+    /// For signs and keratoconus, one CSV table
+    #[arg(value_name = "FOLDER|TABLE")]
+    pub folder: PathBuf,
     /// Give a label a class, or leave it out with `LABEL=`. May be repeated.
     #[arg(long, value_name = "LABEL=CLASS", value_parser = parse_mapping)]
     map: Vec<(String, Option<String>)>,
     #[command(flatten)]
-    backbone: BackboneFile,
+    pub backbone: BackboneFile,
 }
 
 fn parse_mapping(text: &str) -> Result<(String, Option<String>), &'static str> {
@@ -69,16 +81,14 @@ pub fn run(options: &Options) -> Result<()> {
     let task = match options.task {
         Task::Lesion => PhotoTask::Lesion,
         Task::Cause => PhotoTask::Cause,
+        Task::Signs => return from_table(TableTask::Signs, options),
+        Task::Keratoconus => return from_table(TableTask::Keratoconus, options),
     };
-    let choices = Choices {
-        title: options.title.clone(),
-        source: options.source.clone(),
-        seed: options.seed,
-        ..options.photos.choices()
-    };
+    let choices = options.choices();
     let out = options.out.as_ref().filter(|_| !options.review);
     if let Some(out) = out {
         check_writable(out)?;
+        options.export.prepare()?;
     }
     let gate = Arc::new(files::read_pack(None)?);
     let lesson = options.photos.read(task, &gate)?;
@@ -87,8 +97,33 @@ pub fn run(options: &Options) -> Result<()> {
     };
 
     eprintln!("Fitting and testing");
-    let Taught { pack, .. } = lesson.fit(&choices, &gate, &|_| ())?;
-    save(&pack, out)
+    options.finish(&lesson.fit(&choices, &gate, &|_| ())?, out)
+}
+
+fn from_table(task: TableTask, options: &Options) -> Result<()> {
+    let out = (options.out.as_ref().filter(|_| !options.review))
+        .context("a table needs no review. Leave out --review, and name the pack with --out.")?;
+    check_writable(out)?;
+    options.export.prepare()?;
+    let table = files::read_table(&options.photos.folder)?;
+    options.finish(&task.teach(&table, &options.choices(), &|_| ())?, out)
+}
+
+impl Options {
+    fn choices(&self) -> Choices {
+        Choices {
+            title: self.title.clone(),
+            source: self.source.clone(),
+            seed: self.seed,
+            all_values: self.all_values,
+            ..self.photos.choices()
+        }
+    }
+
+    fn finish(&self, Taught { pack, outcome }: &Taught, out: &Path) -> Result<()> {
+        save(pack, out)?;
+        self.export.write("", &pack.card, Some(outcome))
+    }
 }
 
 pub fn save(pack: &Pack, out: &Path) -> Result<()> {
@@ -131,10 +166,7 @@ impl Labelled {
             inside.to_string_lossy().into_owned()
         };
         let names: Vec<String> = paths.iter().map(name).collect();
-        let table = |file: usize| {
-            check_table_size(paths[file].metadata()?.len()).context(names[file].clone())?;
-            Ok((file, files::read(&paths[file])?))
-        };
+        let table = |file: usize| Ok((file, files::read_table(&paths[file])?));
         let tables: Vec<_> =
             (tables_among(&names).into_iter().map(table)).collect::<Result<_>>()?;
         let mut lesson = Lesson::new(task, names.clone(), &tables)?;

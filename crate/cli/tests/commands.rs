@@ -107,3 +107,53 @@ fn away_from_the_checkout_the_weights_come_from_a_fetch_or_a_folder() {
     expect("fetch --weights other", 2, "not the file");
     assert!(!home.join("other/model.safetensors").exists());
 }
+
+#[test]
+fn a_table_teaches_a_pack_that_is_then_compared_and_used() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("table-lesson");
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    let path = |name: &str| folder.join(name).to_str().unwrap().to_owned();
+    let (table, pack, results) = (path("eyes.csv"), path("own.kspack"), path("results"));
+    // Here the diseased eyes are the thick ones, so the built-in pack must lose.
+    let eye = |index: usize| {
+        let (label, thickness) = [("normal", 450), ("keratoconus", 560)][index % 2];
+        format!("Smith{index},{label},7.4,1.1,{},7\n", thickness + index / 2)
+    };
+    let eyes: String = (0..40).map(eye).collect();
+    fs::write(
+        &table,
+        "id,label,A1 time,HC amplitude,CCT,HC radius\n".to_owned() + &eyes,
+    )
+    .unwrap();
+
+    let (status, line, errors) = kerascreen(&["teach", "keratoconus", &table, "--out", &pack]);
+    assert!(status == 0 && line.contains("AUC 1.00"), "{line}{errors}");
+    let (_, card, errors) = kerascreen(&[
+        "compare",
+        "keratoconus",
+        &table,
+        "--with",
+        &pack,
+        "--results",
+        &results,
+    ]);
+    assert!(
+        card.contains("| keratoconus | 0.00 | 1.00 | -1.00"),
+        "{card}{errors}"
+    );
+    let predictions = fs::read_to_string(path("results/b-predictions.csv")).unwrap();
+    assert!(predictions.lines().count() == 41 && !predictions.contains("Smith"));
+    assert!(folder.join("results/a-roc-curves.svg").is_file());
+
+    let (_, lines, _) = kerascreen(&["corvis", "analyze", &table, "--pack", &pack]);
+    assert!(
+        lines.lines().last().unwrap().contains("\tsuspect\t"),
+        "{lines}"
+    );
+    let (status, _, errors) = kerascreen(&["compare", &pack, &table, "--with", "lesion"]);
+    assert!(
+        status == 2 && errors.contains("different tasks"),
+        "{errors}"
+    );
+}

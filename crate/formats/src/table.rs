@@ -43,6 +43,26 @@ pub fn number(cell: &str) -> Option<f64> {
     plain.parse().ok().filter(|it: &f64| it.is_finite())
 }
 
+/// CSV that a spreadsheet opens as UTF-8, and in which no text runs as a formula.
+pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let as_text = |cell: String| {
+        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
+        if is_formula && cell.parse::<f64>().is_err() {
+            format!("'{cell}")
+        } else {
+            cell
+        }
+    };
+    let mut writer = (csv::WriterBuilder::new().terminator(csv::Terminator::CRLF))
+        .flexible(true)
+        .from_writer(Vec::from("\u{feff}"));
+    for row in rows {
+        (writer.write_record(row.into_iter().map(as_text))).expect("memory takes any record");
+    }
+    let bytes = writer.into_inner().expect("memory can be flushed");
+    String::from_utf8(bytes).expect("every cell was text")
+}
+
 pub(crate) fn looks_like_table(head: &[u8]) -> bool {
     let (delimiter, alike) = best_delimiter(head);
     let rows = split(head, delimiter).take(SAMPLED_ROWS).count();
@@ -122,6 +142,14 @@ mod tests {
             assert_eq!(number(cell), Some(1001.5));
         }
         assert_eq!(["NaN", "1,2,3", ""].map(number), [None; 3]);
+    }
+
+    #[test]
+    fn written_formulas_stay_text_and_numbers_stay_numbers() {
+        let cells = ["=1+1", " @a", "-2.5", "-A1", "a,b"]
+            .map(String::from)
+            .into();
+        assert_eq!(write([cells]), "\u{feff}'=1+1,' @a,-2.5,'-A1,\"a,b\"\r\n");
     }
 
     #[test]

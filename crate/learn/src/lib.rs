@@ -15,9 +15,12 @@ pub mod lesion;
 pub mod logistic;
 mod minimise;
 pub mod random;
+pub mod signs;
 pub mod softmax;
 pub mod stats;
+pub mod tables;
 pub mod teach;
+pub mod testing;
 pub mod validation;
 mod wording;
 

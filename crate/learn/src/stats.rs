@@ -5,7 +5,7 @@ use crate::random::Random;
 const BOOTSTRAP_ROUNDS: usize = 2000;
 
 /// The normal quantile for a 95% interval.
-const Z: f64 = 1.959_964;
+pub const Z: f64 = 1.959_964;
 
 /// A figure with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]

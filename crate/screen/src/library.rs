@@ -1,6 +1,6 @@
 //! What a collection of packs needs to know: the job that each can do, and which may join it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::card::ClassResult;
 use crate::corvis::Field;
@@ -13,7 +13,7 @@ const ID_DIGITS: usize = 12;
 const ADDED: &str = "From an added pack, which KeraScreen has not checked.";
 
 /// A job that one pack does at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum PackRole {
@@ -42,6 +42,7 @@ impl Pack {
         match &self.task {
             Task::Lesion(_) => PackRole::Lesion,
             Task::FollowUp(_) => PackRole::FollowUp,
+            Task::Signs(_) => PackRole::Signs,
             Task::Cause(_) => PackRole::Cause,
             Task::Keratoconus(model) if model.inputs.len() == Field::PAPER_INPUTS => {
                 PackRole::Keratoconus

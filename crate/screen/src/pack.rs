@@ -12,6 +12,7 @@ use crate::cause::CauseModel;
 use crate::corvis::model::{self as corvis, KeratoconusModel};
 use crate::follow_up::model::FollowUpModel;
 use crate::photo::{LesionModel, PREPROCESSING};
+use crate::signs::{self, SignsModel};
 use crate::{Evidence, Refusal, RefusalCode};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -50,6 +51,7 @@ pub enum Task {
     Keratoconus(KeratoconusModel),
     Cause(CauseModel),
     FollowUp(FollowUpModel),
+    Signs(SignsModel),
 }
 
 pub fn sha256_hex(bytes: &[u8]) -> String {
@@ -173,6 +175,7 @@ impl Pack {
                 self.backbone_sha256.is_some() && model.is_sound(&self.networks),
             ),
             Task::Keratoconus(model) => (corvis::PREPROCESSING, model.is_sound()),
+            Task::Signs(model) => (signs::PREPROCESSING, model.is_sound()),
             Task::Cause(model) => (PREPROCESSING, model.is_sound(self)),
             Task::FollowUp(model) => (PREPROCESSING, model.is_sound(self)),
         };

@@ -27,5 +27,7 @@ mod rten;
 mod sample;
 #[cfg(feature = "learn")]
 mod teach;
+#[cfg(feature = "learn")]
+mod testing;
 #[cfg(feature = "core")]
 mod work_up;

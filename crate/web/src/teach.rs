@@ -1,5 +1,7 @@
 use js_sys::{Function, Uint8Array};
 use kerascreen_formats::table::check_table_size;
+use kerascreen_learn::evaluation::Details;
+use kerascreen_learn::tables::TableTask;
 use kerascreen_learn::teach::{self, Choices, PhotoTask, Review};
 use kerascreen_screen::Refusal;
 use kerascreen_screen::card::Card;
@@ -11,7 +13,7 @@ use wasm_bindgen::prelude::*;
 use crate::convert::Result;
 
 #[wasm_bindgen]
-pub struct Lesson(teach::Lesson);
+pub struct Lesson(pub(crate) teach::Lesson);
 
 #[wasm_bindgen]
 impl Lesson {
@@ -57,10 +59,13 @@ impl Lesson {
         gate: &[u8],
         #[wasm_bindgen(unchecked_param_type = "(share: number) => void")] progress: &Function,
     ) -> Result<Taught> {
-        let progress = |share: f32| drop(progress.call1(&JsValue::NULL, &share.into()));
         let (choices, gate) = (choices.to_rust()?, Pack::from_bytes(gate)?);
-        Ok(Taught(self.0.fit(&choices, &gate, &progress)?))
+        Ok(Taught(self.0.fit(&choices, &gate, &tell(progress))?))
     }
+}
+
+fn tell(listener: &Function) -> impl Fn(f32) {
+    |share| drop(listener.call1(&JsValue::NULL, &share.into()))
 }
 
 #[wasm_bindgen]
@@ -68,6 +73,24 @@ pub struct Taught(teach::Taught);
 
 #[wasm_bindgen]
 impl Taught {
+    #[wasm_bindgen(js_name = fromTable)]
+    pub fn from_table(
+        task: Ts<TableTask>,
+        table: &[u8],
+        choices: Ts<Choices>,
+        #[wasm_bindgen(unchecked_param_type = "(share: number) => void")] progress: &Function,
+    ) -> Result<Self> {
+        Ok(Self(task.to_rust()?.teach(
+            table,
+            &choices.to_rust()?,
+            &tell(progress),
+        )?))
+    }
+
+    pub fn details(&self) -> Result<Ts<Details>> {
+        Ok(self.0.outcome.details().into_ts()?)
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
     pub fn pack(&self) -> Vec<u8> {
         self.0.pack.to_bytes()

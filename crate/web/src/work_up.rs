@@ -2,21 +2,40 @@ use kerascreen_screen::card::Card;
 use kerascreen_screen::exam::{Entry, PERCENT};
 use kerascreen_screen::follow_up::{self, FollowUpFinding};
 use kerascreen_screen::medication::{self, Corrections, Medication};
-use kerascreen_screen::signs::{self, Signs, SignsFinding};
+use kerascreen_screen::signs::{self, Score, Signs, SignsFinding};
 use kerascreen_screen::summary::{self, Case, CaseSummary};
 use kerascreen_screen::{Refusal, RefusalCode};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::Result;
+use crate::photo::Pack;
 use crate::picture::Picture;
 
-#[wasm_bindgen(js_name = scoreSigns)]
-pub fn score_signs(signs: Ts<Signs>, local_percent: Option<Ts<Entry>>) -> Result<Ts<SignsFinding>> {
-    let entry = local_percent.map(|it| it.to_rust()).transpose()?;
-    let percent = (entry.map_or(Ok(None), |it| it.read(&PERCENT)))
-        .map_err(|advice| Refusal::new(RefusalCode::BadInput, advice))?;
-    Ok(signs::score(&signs.to_rust()?, percent).into_ts()?)
+/// The published signs score, or a pack's.
+#[wasm_bindgen]
+pub struct SignsScore(pub(crate) Score);
+
+#[wasm_bindgen]
+impl SignsScore {
+    pub fn published() -> Self {
+        Self(Score::default())
+    }
+
+    pub fn taught(pack: &Pack) -> Result<Self> {
+        Ok(Self(Score::try_from(&*pack.0)?))
+    }
+
+    pub fn score(
+        &self,
+        signs: Ts<Signs>,
+        local_percent: Option<Ts<Entry>>,
+    ) -> Result<Ts<SignsFinding>> {
+        let entry = local_percent.map(|it| it.to_rust()).transpose()?;
+        let percent = (entry.map_or(Ok(None), |it| it.read(&PERCENT)))
+            .map_err(|advice| Refusal::new(RefusalCode::BadInput, advice))?;
+        Ok(signs::score_with(&self.0, &signs.to_rust()?, percent).into_ts()?)
+    }
 }
 
 #[wasm_bindgen(js_name = parseMedication)]
@@ -35,8 +54,8 @@ pub fn analyze_follow_up(
 }
 
 #[wasm_bindgen(js_name = summarizeCase)]
-pub fn summarize_case(entered: Ts<Case>) -> Result<Ts<CaseSummary>> {
-    Ok(summary::summarize(&entered.to_rust()?)?.into_ts()?)
+pub fn summarize_case(entered: Ts<Case>, score: &SignsScore) -> Result<Ts<CaseSummary>> {
+    Ok(summary::summarize_with(&score.0, &entered.to_rust()?)?.into_ts()?)
 }
 
 #[wasm_bindgen(js_name = ruleCard)]

@@ -1,7 +1,7 @@
 import type { Choices, PhotoTask, Review } from '../../generated/learn.js';
 import type { Progress } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
-import type { Reading, Taught, TeachFile } from '../teach-protocol.ts';
+import type { Contest, Reading, Taught, TeachFile, TestReport } from '../teach-protocol.ts';
 import { checkBlob, checkObject } from './arguments.ts';
 import type { Bridge, CallOptions } from './bridge.ts';
 import { acrossWorkers } from './readers.ts';
@@ -62,6 +62,17 @@ export class Lesson {
   async fit(choices: Choices = {}, options?: CallOptions): Promise<Taught> {
     return this.#longCall(options, (bridge) =>
       bridge.call('fitLesson', [checkObject(choices, 'choices')], options),
+    );
+  }
+
+  /** Tests listed packs of this lesson's task on its photos, which must have been read. */
+  async test(contest: Contest, choices: Choices = {}, options?: CallOptions): Promise<TestReport> {
+    if (
+      (await this.#screener.call('planTest', [checkContest(contest)], options)) !== this.#input.task
+    )
+      throw new Refusal('bad-input', `Choose a ${this.#input.task} pack for this lesson.`);
+    return this.#longCall(options, (bridge) =>
+      bridge.call('testLesson', [checkContest(contest), checkObject(choices, 'choices')], options),
     );
   }
 
@@ -153,4 +164,11 @@ export function checkTeachFiles(files: TeachFile[]): TeachFile[] {
     throw new Refusal('bad-input', 'Pass the files as an array of { path, file }.');
   }
   return files.map(({ path, file }) => ({ path, file: checkBlob(file) }));
+}
+
+export function checkContest(contest: Contest): Contest {
+  const { pack, otherPack, reader } = checkObject(contest, 'pack and files');
+  if (typeof pack !== 'string')
+    throw new Refusal('bad-input', 'Name the pack by its id in listPacks().');
+  return { pack, otherPack, reader: reader && checkBlob(reader) };
 }

@@ -60,6 +60,11 @@ export class PackScreener extends CorvisScreener {
     return this.#bridge.call('card', [pack], options);
   }
 
+  /** Its text and tables, without the curves. */
+  async cardToMarkdown(card: Card, options?: CallOptions): Promise<string> {
+    return this.#bridge.call('cardToMarkdown', [card], options);
+  }
+
   /** One of a card's figures as an SVG document. */
   async drawFigure(figure: Figure, options?: CallOptions): Promise<Drawn> {
     return this.#bridge.call('drawFigure', [figure], options);

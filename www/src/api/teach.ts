@@ -1,15 +1,32 @@
-import type { Choices, PhotoTask } from '../../generated/learn.js';
+import type { Choices, PhotoTask, TableTask } from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
-import type { Taught, TeachFile } from '../teach-protocol.ts';
+import {
+  type Contest,
+  isTableTask,
+  TABLE_TASKS,
+  type Taught,
+  type TeachFile,
+  type TestReport,
+} from '../teach-protocol.ts';
 import { checkObject } from './arguments.ts';
 import type { Bridge } from './bridge.ts';
-import { Lesson, type LessonInput, type ReadOptions } from './lesson.ts';
+import {
+  checkContest,
+  checkTeachFiles,
+  Lesson,
+  type LessonInput,
+  type ReadOptions,
+} from './lesson.ts';
 import { PackScreener, type PacksListener } from './packs.ts';
 
 const PHOTO_TASKS: readonly PhotoTask[] = ['lesion', 'cause', 'follow-up'];
 
 export interface TeachInput extends Choices {
-  task: PhotoTask;
+  task: PhotoTask | TableTask;
+  files: TeachFile[];
+}
+
+export interface TestInput extends Contest, Pick<Choices, 'mapping'> {
   files: TeachFile[];
 }
 
@@ -22,9 +39,17 @@ export class TeachScreener extends PackScreener {
     this.#bridge = bridge;
   }
 
-  /** Reads, fits and tests in one call. Progress counts the photos. The pack is not installed. */
+  /**
+   * Reads, fits and tests in one call. Progress counts the photos, or is in percent for a
+   * table. The pack is not installed.
+   */
   async teach(input: TeachInput, options?: ReadOptions): Promise<Taught> {
     const { task, files, ...choices } = checkObject(input, 'task and files');
+    if (isTableTask(task)) {
+      return this.#aside((it) =>
+        it.call('fitTable', [task, checkTeachFiles(files), choices], options),
+      );
+    }
     const lesson = await this.openLesson({ task, files });
     try {
       const { signal } = options ?? {};
@@ -38,14 +63,42 @@ export class TeachScreener extends PackScreener {
     }
   }
 
+  /** Tests a listed pack on labelled cases, alone or against another pack or a reader's answers. */
+  async testPack(input: TestInput, options?: ReadOptions): Promise<TestReport> {
+    const [contest, files] = [checkContest(input), checkTeachFiles(input.files)];
+    const { signal } = options ?? {};
+    const task = await this.#bridge.call('planTest', [contest], { signal });
+    if (!task) return this.#aside((it) => it.call('testTable', [contest, files], { signal }));
+    const lesson = await this.openLesson({ task, files });
+    try {
+      const choices = { mapping: input.mapping ?? {} };
+      // A slip in the mapping is refused here, before the photos are read.
+      await lesson.review(choices, { signal });
+      await lesson.read(options);
+      return await lesson.test(contest, choices, options);
+    } finally {
+      lesson.destroy();
+    }
+  }
+
   /** For teaching step by step: review, read, relabel and fit. Destroy it when done. */
   async openLesson(input: LessonInput): Promise<Lesson> {
     if (!PHOTO_TASKS.includes(checkObject(input, 'task and files').task)) {
-      const tasks = PHOTO_TASKS.join(', ');
+      const tasks = `${PHOTO_TASKS.join(', ')}, or in teach() also ${TABLE_TASKS.join(', ')}`;
       throw new Refusal('bad-input', `"${input.task}" is not a task. Use one of: ${tasks}.`);
     }
     const lesson = new Lesson(this.#bridge, input);
     await lesson.review();
     return lesson;
+  }
+
+  /** In a worker of its own, so that the screener stays free and a cancel ends the work at once. */
+  async #aside<T>(call: (bridge: Bridge) => Promise<T>): Promise<T> {
+    const bridge = this.#bridge.sibling();
+    try {
+      return await call(bridge);
+    } finally {
+      bridge.destroy();
+    }
   }
 }

@@ -28,6 +28,7 @@ export function cardFigures(
   text: Messages,
   screener: Promise<Screener>,
   figures: Figure[],
+  { canSave } = { canSave: true },
 ): TemplateResult {
   const draw = async (figure: Figure): Promise<TemplateResult> => {
     const { svg, fileName } = await (await screener).drawFigure(figure);
@@ -40,6 +41,7 @@ export function cardFigures(
         <button
           type="button"
           class="link"
+          ?hidden=${!canSave}
           aria-label=${text.card.saveNamed(figure.title)}
           @click=${save}
         >

@@ -1,14 +1,18 @@
 /** The calls that read a lesson's photos, and those that hold and fit the lesson. */
 
-import type { Lesson } from '../../generated/learn.js';
+import type { Lesson, Taught as Fitted } from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
-import type { TeachCalls } from '../teach-protocol.ts';
+import type { Taught, TeachCalls, TeachFile } from '../teach-protocol.ts';
 import { type Handlers, type Host, readFile } from './host.ts';
 import { Queue } from './tasks.ts';
+import { readTable, soleTable, testCalls, testLesson } from './testing.ts';
 
 export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
   const queue = new Queue();
   let opened: Lesson | undefined;
+  let openedFiles: TeachFile[] = [];
+  const percent = (signal: AbortSignal) => (share: number) =>
+    host.report(signal, { loaded: Math.round(100 * share), total: 100 });
 
   function withLesson<T>(use: (lesson: Lesson) => T | Promise<T>): Promise<T> {
     return queue.run(() => {
@@ -18,6 +22,8 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
   }
 
   return {
+    ...testCalls(host),
+
     samplePhoto: (signal, file) => host.photos.sample(signal, file),
 
     openLesson: (_signal, task, files) =>
@@ -26,11 +32,10 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
         const paths = files.map((it) => it.path);
         const tables = [];
         for (const index of Lesson.tablesAmong(paths)) {
-          const file = files[index]?.file as Blob;
-          Lesson.checkTableSize(file.size);
-          tables.push(await readFile(file));
+          tables.push(await readTable(host, files[index]?.file as Blob));
         }
         opened = new Lesson(task, paths, tables);
+        openedFiles = files;
         return [...opened.unread()];
       }),
 
@@ -47,14 +52,25 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
     fitLesson: (signal, choices) =>
       withLesson(async (lesson) => {
         const gate = await readFile(await host.packs.builtIn.lesion.file());
-        const taught = lesson.fit(choices, gate, (share) =>
-          host.report(signal, { loaded: Math.round(100 * share), total: 100 }),
-        );
-        try {
-          return { pack: new Blob([taught.pack()]), card: taught.card() };
-        } finally {
-          taught.free();
-        }
+        return unwrap(lesson.fit(choices, gate, percent(signal)));
       }),
+
+    async fitTable(signal, task, files, choices) {
+      const [{ Taught }, table] = await Promise.all([host.modules.learn(), soleTable(host, files)]);
+      return unwrap(Taught.fromTable(task, table, choices, percent(signal)));
+    },
+
+    testLesson: (signal, contest, choices) =>
+      withLesson((lesson) =>
+        testLesson(host, signal, { lesson, files: openedFiles }, contest, choices),
+      ),
   };
+}
+
+function unwrap(taught: Fitted): Taught {
+  try {
+    return { pack: new Blob([taught.pack()]), card: taught.card(), ...taught.details() };
+  } finally {
+    taught.free();
+  }
 }

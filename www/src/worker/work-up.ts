@@ -1,12 +1,21 @@
 /** The calls of the bedside work-up. Only a follow-up pack makes them need any weights. */
 
-import type { Fingerprint } from '../../generated/core.js';
+import type { Fingerprint, SignsScore } from '../../generated/core.js';
 import type { WorkUpCalls } from '../work-up-protocol.ts';
 import type { Handlers, Host } from './host.ts';
+import { perPack } from './packs/per-pack.ts';
 import { decode } from './photo-reader.ts';
+import { once } from './tasks.ts';
 
 export function workUpCalls(host: Host): Handlers<keyof WorkUpCalls> {
   const { core } = host.modules;
+  const published = once(async () => (await core()).SignsScore.published());
+  const taught = perPack(async (pack) => (await core()).SignsScore.taught(pack));
+
+  async function signsScore(): Promise<SignsScore> {
+    const pack = await host.packs.inUse('signs');
+    return pack ? taught(pack) : published();
+  }
 
   async function isSamePhoto(signal: AbortSignal, first: Blob, second: Blob): Promise<boolean> {
     const module = await core();
@@ -23,10 +32,12 @@ export function workUpCalls(host: Host): Handlers<keyof WorkUpCalls> {
 
   return {
     isSamePhoto,
-    scoreSigns: async (_signal, signs, percent) => (await core()).scoreSigns(signs, percent),
+    scoreSigns: async (_signal, signs, percent) => (await signsScore()).score(signs, percent),
     parseMedication: async (_signal, text, corrections) =>
       (await core()).parseMedication(text, corrections),
-    summarizeCase: async (_signal, entered) => (await core()).summarizeCase(entered),
+    // A signs pack that will not open must not cost the urgent prompts. The finding names its score.
+    summarizeCase: async (_signal, entered) =>
+      (await core()).summarizeCase(entered, await signsScore().catch(published)),
 
     async analyzeFollowUp(signal, visits, exclusionsConfirmed, corrections) {
       const { analyzeFollowUp } = await core();

@@ -13,23 +13,23 @@ use kerascreen_screen::corvis::{
     ClinicCalibration, Destination, History, KeratoconusVerdict, Models, Parameters, Routed, Scale,
     route,
 };
+use kerascreen_screen::library::PackRole;
 use kerascreen_screen::pack::Pack;
 use kerascreen_screen::{Evidence, Refusal};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{four_numbers, measure, read_calibration};
-use crate::files::{self, unreadable};
-
-const PAPER_PACK: &[u8] = include_bytes!("../../../../models/keratoconus/keratoconus.kspack");
-const EXTENDED_PACK: &[u8] =
-    include_bytes!("../../../../models/keratoconus/keratoconus-extended.kspack");
+use crate::files::{self, EXTENDED_PACK, PAPER_PACK, unreadable};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// AVIs, zips, stills and CSV tables, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
+    /// Use this keratoconus pack instead of the built-in one of its kind
+    #[arg(long, value_name = "FILE")]
+    pack: Option<PathBuf>,
     /// Print a JSON object for each, with every measurement
     #[arg(long)]
     json: bool,
@@ -66,10 +66,17 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         !paths.is_empty(),
         "there are no files there. Name exams or tables, or a folder that holds some."
     );
-    let models = Models::new(
-        &Pack::from_bytes(PAPER_PACK)?,
-        &Pack::from_bytes(EXTENDED_PACK)?,
-    )?;
+    let mut packs = [
+        Pack::from_bytes(PAPER_PACK)?,
+        Pack::from_bytes(EXTENDED_PACK)?,
+    ];
+    if let Some(path) = &options.pack {
+        let pack = files::read_pack(Some(path))?;
+        pack.check_tested()?;
+        let kind = usize::from(pack.role() == PackRole::KeratoconusExtended);
+        packs[kind] = pack;
+    }
+    let models = Models::new(&packs[0], &packs[1])?;
     let clinic = options
         .calibration
         .as_deref()

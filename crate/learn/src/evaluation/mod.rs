@@ -1,5 +1,7 @@
 //! From predictions on rows that a model has not seen to a card's results, for any task.
 
+pub mod compare;
+mod details;
 mod figures;
 mod measures;
 mod rule;
@@ -13,6 +15,7 @@ use kerascreen_screen::card::{ClassResult, Section};
 use serde::{Deserialize, Serialize};
 
 use crate::stats::Scored;
+pub use details::{Details, Mistake, Predictions};
 pub use rule::{MIN_PATIENTS, Standing, standings};
 
 /// No point of a figure and no site's result rests on fewer patients, so none is one patient's.

@@ -38,6 +38,14 @@ pub fn trial(lift: usize, step: usize) -> Trial {
     }
 }
 
+pub fn outcome(lift: usize, step: usize) -> Outcome {
+    Outcome {
+        trial: trial(lift, step),
+        names: (0..240).map(|it| format!("{it}.jpg")).collect(),
+        features: Vec::new(),
+    }
+}
+
 fn series(trial: &Trial, title: &str) -> Vec<Series> {
     let mut figures = trial
         .evaluate()

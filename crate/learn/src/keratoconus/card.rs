@@ -54,18 +54,12 @@ impl Results<'_> {
         };
         let (eyes, [clinical, subclinical, forme_fruste]) =
             (self.inputs.eyes.len(), aucs.map(describe));
-        let (title, inputs) = match self.design {
-            Design::Paper => (
-                "Keratoconus model, four values",
-                "A1 time, HC amplitude, CCT and HC radius",
-            ),
-            Design::Extended => (
-                "Keratoconus model, ten values",
-                "ten values that the device prints",
-            ),
+        let inputs = match self.design {
+            Design::Paper => "A1 time, HC amplitude, CCT and HC radius",
+            Design::Extended => "ten values that the device prints",
         };
         let card = Card {
-            title: title.into(),
+            title: self.design.title().into(),
             summary: format!(
                 "It screens for keratoconus from {inputs}. In {FOLDS}-fold \
                  cross-validation on {eyes} eyes from one source, its AUC against normal \

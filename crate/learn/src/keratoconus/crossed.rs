@@ -4,7 +4,7 @@ use kerascreen_screen::corvis::model::KeratoconusModel;
 use kerascreen_screen::corvis::{Basis, Field, KeratoconusVerdict};
 use rayon::prelude::*;
 
-use super::training::{EPOCHS, train};
+use super::training::{train, tune};
 use super::{Eye, Stage};
 use crate::logistic::{self, Row};
 use crate::random::Random;
@@ -129,26 +129,8 @@ impl<'a> Crossed<'a> {
     fn tune(&self, test: usize) -> (usize, KeratoconusModel) {
         let validation = (test + 1) % FOLDS;
         let training = self.within(|fold| fold != test && fold != validation);
-        let error = |model: &KeratoconusModel| -> f32 {
-            let eyes = self.within(|fold| fold == validation).into_iter();
-            eyes.map(|it| (model.probability(&it.values) - f32::from(it.is_diseased())).powi(2))
-                .sum()
-        };
-        let candidates = EPOCHS.map(|epochs| {
-            (
-                epochs,
-                train(
-                    &training,
-                    self.fields,
-                    epochs,
-                    Random::new(self.seed, 2 + test),
-                ),
-            )
-        });
-        (candidates
-            .into_iter()
-            .min_by(|a, b| error(&a.1).total_cmp(&error(&b.1))))
-        .expect("there are candidates")
+        let validation = self.within(|fold| fold == validation);
+        tune(&training, &validation, self.fields, self.seed, 2 + test)
     }
 
     fn within(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<&'a Eye> {

@@ -3,6 +3,7 @@
 
 mod card;
 mod crossed;
+mod taught;
 mod training;
 
 use kerascreen_screen::corvis::model::{KeratoconusModel, Missed, PREPROCESSING};
@@ -14,6 +15,8 @@ use serde::Deserialize;
 
 use crate::too_little_data;
 use crossed::{Crossed, FOLDS};
+pub use taught::{CLASSES, teach};
+pub(crate) use taught::{stage_of, test};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -59,6 +62,13 @@ pub enum Design {
 impl Design {
     pub fn pack_name(self) -> &'static str {
         ["keratoconus", "keratoconus-extended"][self as usize]
+    }
+
+    fn title(self) -> &'static str {
+        [
+            "Keratoconus model, four values",
+            "Keratoconus model, ten values",
+        ][self as usize]
     }
 
     fn fields(self) -> &'static [Field] {
@@ -221,6 +231,45 @@ mod tests {
             Pack::from_bytes(&pack.to_bytes()).unwrap(),
             fit(&drawn(3.0), Design::Paper).unwrap()
         );
+    }
+
+    /// Four values and two stages, as a clinic is most likely to have them.
+    fn clinic_table(gap: f32) -> String {
+        let eyes = drawn(gap)
+            .eyes
+            .into_iter()
+            .enumerate()
+            .map(|(index, Eye { stage, values })| {
+                let label = if stage == Stage::Normal {
+                    "Normal"
+                } else {
+                    "KC"
+                };
+                let [time, amplitude, thickness, inverse] = values[..4].try_into().unwrap();
+                let radius: f64 = 1.3 / inverse;
+                format!(
+                    "{},{label},{time},{amplitude},{thickness},{radius}\n",
+                    index / 2
+                )
+            });
+        "Patient ID,Diagnosis,A1 Time [ms],Def. Amp. Max [mm],CCT,Radius [mm]\n".to_owned()
+            + &eyes.collect::<String>()
+    }
+
+    #[test]
+    fn a_clinics_table_teaches_only_with_a_signal_and_its_columns() {
+        let taught = |gap, all_values| {
+            let choices = crate::teach::Choices {
+                all_values,
+                ..Default::default()
+            };
+            teach(clinic_table(gap).as_bytes(), &choices, &|_| {}).map(|it| it.pack)
+        };
+        let pack = Pack::from_bytes(&taught(3.0, false).unwrap().to_bytes()).unwrap();
+        assert!(pack.check_tested().is_ok() && pack.card.classes[1].auc > 0.93);
+        assert!(pack.evidence.line.contains("120 eyes of 60 patients"));
+        assert!(taught(0.0, false).unwrap().check_tested().is_err());
+        assert!(taught(3.0, true).unwrap_err().message.contains("no column"));
     }
 
     #[test]

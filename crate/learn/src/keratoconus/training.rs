@@ -17,9 +17,35 @@ pub const OFFSETS: [f32; 4] = [0.5, 0.06, 10.0, 0.09];
 pub const SPECIFICITY: f64 = 0.9;
 pub const DECAY: f32 = 0.002;
 
+/// An epoch draws at most this many eyes, so that a large table takes no longer than a small one.
+const EPOCH_EYES: usize = 640;
 const BATCH: usize = 32;
 const RATE: f32 = 0.25;
 const MOMENTUM: f32 = 0.9;
+
+/// The number of epochs with the least error on `validation`, and that model.
+pub fn tune(
+    training: &[&Eye],
+    validation: &[&Eye],
+    fields: &[Field],
+    seed: u64,
+    stream: usize,
+) -> (usize, KeratoconusModel) {
+    let error = |model: &KeratoconusModel| -> f32 {
+        let miss = |eye: &&Eye| model.probability(&eye.values) - f32::from(eye.is_diseased());
+        validation.iter().map(|it| miss(it).powi(2)).sum()
+    };
+    let candidates = EPOCHS.map(|epochs| {
+        (
+            epochs,
+            train(training, fields, epochs, Random::new(seed, stream)),
+        )
+    });
+    (candidates
+        .into_iter()
+        .min_by(|a, b| error(&a.1).total_cmp(&error(&b.1))))
+    .expect("there are candidates")
+}
 
 pub fn train(
     eyes: &[&Eye],
@@ -46,7 +72,7 @@ pub fn train(
     for epoch in 0..epochs {
         let rate = RATE * (1.0 - epoch as f32 / epochs as f32);
         random.shuffle(&mut order);
-        for batch in order.chunks(BATCH) {
+        for batch in order[..eyes.len().min(EPOCH_EYES)].chunks(BATCH) {
             let mut gradient = layers(&widths, |_| 0.0);
             for eye in batch {
                 let values = offset(&eye.values, &mut random);

@@ -10,13 +10,16 @@ use kerascreen_screen::photo::sample::VIEWS;
 
 use super::cohort::Omission;
 use super::folds::Split;
-use super::{Cohort, Layout, PatientSource, Taught};
+use super::{Choices, Cohort, Layout, PatientSource, Taught};
 use crate::evaluation::{Evaluation, Outcome};
 use crate::wording::{section, table};
 
 const FIGSHARE: &str = "The folders are laid out as in the Infectious Keratitis Dataset Based on \
     Multimodal Slit-Lamp Images (doi:10.6084/m9.figshare.28578860.v1, CC BY 4.0), whose authors \
     gave its labels.";
+
+pub(crate) const ONE_SITE: &str = "It was not tested at another site. Expect worse results from \
+    another instrument or clinic, and test it there first.";
 
 /// What only the recipe can say of itself.
 pub struct Account<'a> {
@@ -66,7 +69,7 @@ pub fn finish(
     Taught { pack, outcome }
 }
 
-fn given(text: &Option<String>) -> Option<&str> {
+pub(crate) fn given(text: &Option<String>) -> Option<&str> {
     text.as_deref().map(str::trim).filter(|it| !it.is_empty())
 }
 
@@ -111,21 +114,33 @@ fn evidence_line(
     format!("{taught}: {result}.{caution}")
 }
 
-fn data(cohort: &Cohort) -> Section {
-    let source = match (given(&cohort.choices.source), cohort.layout) {
-        (Some(source), _) => {
+pub(crate) fn source_of(choices: &Choices) -> String {
+    match given(&choices.source) {
+        Some(source) => {
             format!("Source and terms, as the person who taught it gave them: {source}")
         }
+        None => "The person who taught it did not state the source or the terms.".into(),
+    }
+}
+
+fn data(cohort: &Cohort) -> Section {
+    let source = match (given(&cohort.choices.source), cohort.layout) {
         (None, Layout::Figshare) => FIGSHARE.into(),
-        (None, _) => "The person who taught it did not state the source or the terms.".into(),
+        _ => source_of(cohort.choices),
     };
+    let mut section = counts(cohort);
+    section.paragraphs.insert(0, source);
+    section
+}
+
+pub(crate) fn counts(cohort: &Cohort) -> Section {
     let patients = match cohort.patient_source {
         PatientSource::Table => "Patients are as the table gave them.",
         PatientSource::Folders => "Patients were inferred from the folders.",
         PatientSource::Names => "Patients were inferred from the files' names.",
         PatientSource::None => "There were no patient ids, so each photo counts as a patient.",
     };
-    let mut paragraphs = vec![source, patients.into()];
+    let mut paragraphs = vec![patients.into()];
     paragraphs.extend(cohort.left_out.iter().map(|(omission, count)| {
         let reason = match omission {
             Omission::Unmapped => "whose label had no class",
@@ -179,11 +194,7 @@ fn limits(cohort: &Cohort, account: &Account) -> Section {
         ));
     }
     if !account.split.by_site {
-        limits.push(
-            "It was not tested at another site. Expect worse results from another camera or \
-             clinic, and test it there first."
-                .into(),
-        );
+        limits.push(ONE_SITE.into());
     }
     section("Limits", &limits, None)
 }

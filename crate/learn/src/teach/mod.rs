@@ -46,6 +46,8 @@ pub struct Choices {
     /// Whose data it is, and under what terms. It goes on the card.
     pub source: Option<String>,
     pub seed: u32,
+    /// For keratoconus: the network of all ten values, and not the paper's four.
+    pub all_values: bool,
 }
 
 pub struct Taught {

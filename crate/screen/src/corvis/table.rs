@@ -153,6 +153,21 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// Either radius serves for the other.
+    pub fn require(&self, fields: &[Field]) -> Result<(), Refusal> {
+        const RADII: [Field; 2] = [Field::HcRadiusMm, Field::MaxInverseRadius];
+
+        let has = |field: &Field| self.columns.iter().any(|it| it.0 == *field);
+        let lacks =
+            |field: &&Field| !(has(field) || RADII.contains(field) && RADII.iter().any(has));
+        fields.iter().find(lacks).map_or(Ok(()), |field| {
+            Err(bad_input(format!(
+                "The table has no column for {0}. Add one headed \"{0}\".",
+                field.name()
+            )))
+        })
+    }
+
     /// The cell under a heading, which is given in lower case without spaces or units.
     pub fn cell<'a>(&self, row: &'a Row, heading: &str) -> Option<&'a str> {
         row.cells.get(self.column(heading)?).map(String::as_str)
@@ -204,16 +219,7 @@ impl Models {
     /// A bad row gets its own refusal and stops no other.
     pub fn classify_table(&self, bytes: &[u8]) -> Result<Vec<TableRow>, Refusal> {
         let sheet = Sheet::read(bytes)?;
-        let has = |field| sheet.columns.iter().any(|it| it.0 == field);
-        let lacks = |&field: &Field| {
-            !(has(field) || field == Field::HcRadiusMm && has(Field::MaxInverseRadius))
-        };
-        if let Some(field) = super::Parameters::FIELDS.into_iter().find(lacks) {
-            return Err(bad_input(format!(
-                "The table has no column for {0}. Add one headed \"{0}\".",
-                field.name()
-            )));
-        }
+        sheet.require(&super::Parameters::FIELDS)?;
         if sheet.rows.is_empty() {
             return Err(bad_input(
                 "The table has a header and no eyes. Add one row for each.",

@@ -2,22 +2,12 @@
 
 use super::sources;
 use crate::card::{Card, Section, Table};
-use crate::signs::{COHORT_SHARE, CUT_OFF, INTERCEPT, WEIGHTS};
-
-const SIGN_NAMES: [&str; WEIGHTS.len()] = [
-    "Dense infiltrate",
-    "Multifocal lesion",
-    "Feathery margin",
-    "Raised slough",
-    "Dry texture",
-    "Neovascularization",
-    "Hypopyon",
-];
+use crate::signs::{COHORT_SHARE, CUT_OFF, INTERCEPT, PUBLISHED, WEIGHTS};
 
 /// The card of the rule that an `Evidence` names.
 pub fn card(pack: &str) -> Option<Card> {
     let (title, summary, sections) = match pack {
-        "fungal-signs" => (
+        PUBLISHED => (
             "Fungal signs score",
             "A published logistic score for eyes already judged infectious. KeraScreen has not tested it on patients.",
             signs_sections(),
@@ -67,11 +57,11 @@ pub fn card(pack: &str) -> Option<Card> {
 }
 
 fn signs_sections() -> Vec<Section> {
-    let weights = SIGN_NAMES.iter().zip(WEIGHTS);
     let table = Table {
         columns: vec!["Sign".into(), "Log-odds when present".into()],
-        rows: weights
-            .map(|(name, (_, weight))| vec![(*name).into(), format!("{weight:+.3}")])
+        rows: WEIGHTS
+            .iter()
+            .map(|(sign, weight)| vec![sign.name().into(), format!("{weight:+.3}")])
             .collect(),
     };
     let formula = format!(

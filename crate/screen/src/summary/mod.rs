@@ -17,7 +17,7 @@ use crate::exam::Eye;
 use crate::follow_up::{self, FollowUp};
 use crate::medication::{self, Medication};
 use crate::severity::{self, Observed, Severity};
-use crate::signs::{self, Sign, SignsFinding};
+use crate::signs::{self, Score, Sign, SignsFinding};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -33,8 +33,13 @@ pub struct CaseSummary {
     pub problems: Vec<Problem>,
 }
 
-/// One bad entry costs only itself, and is listed among the problems.
+/// With the published signs score.
 pub fn summarize(case: &Case) -> Result<CaseSummary, Refusal> {
+    summarize_with(&Score::default(), case)
+}
+
+/// One bad entry costs only itself, and is listed among the problems.
+pub fn summarize_with(score: &Score, case: &Case) -> Result<CaseSummary, Refusal> {
     let (numbers, mut problems) = case.numbers();
     let read = |text| medication::parse(text, &case.corrections);
     let medication = read(case.medication.as_deref().unwrap_or_default()).or_else(|refusal| {
@@ -65,7 +70,7 @@ pub fn summarize(case: &Case) -> Result<CaseSummary, Refusal> {
 
     let mut summary = CaseSummary {
         prompts: Vec::new(),
-        signs: signs::score(&case.signs, numbers.local_fungal_percent),
+        signs: signs::score_with(score, &case.signs, numbers.local_fungal_percent),
         severity,
         follow_up: follow_up::compare(numbers.visits, case.same_photo, &medication),
         medication,

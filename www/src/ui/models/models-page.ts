@@ -7,6 +7,7 @@ import type { Screener } from '../../api/screener.ts';
 import { type ListedPack, type PackList, type Task, taskOf, TASKS } from '../../packs-protocol.ts';
 import { Refusal } from '../../refusal.ts';
 import { dialog } from '../dialog.ts';
+import '../evaluation/pack-test.ts';
 import { icon } from '../icons.ts';
 import { refusalNotice } from '../notice.ts';
 import { Page } from '../page.ts';
@@ -55,8 +56,20 @@ export default class ModelsPage extends Page {
       ${failure && refusalNotice(failure, undefined, list ? undefined : retry)}
       ${list?.problems.map((problem) => refusalNotice(problem, undefined, retry))}
       ${list ? TASKS.map((task) => this.#task(task, list.packs)) : failure ? nothing : html`<p class="small" aria-busy="true">${text.loading}</p>`}
+      ${list && this.#test(list.packs)}
       <div class="removal">${this.#removal()}</div>
     `;
+  }
+
+  #test(packs: ListedPack[]): TemplateResult {
+    return card(
+      'test',
+      this.text.evaluation.test.title,
+      html`<kera-screen-pack-test
+        .screener=${this.session.screener}
+        .packs=${packs}
+      ></kera-screen-pack-test>`,
+    );
   }
 
   #installation({ name, outcome }: Installation): TemplateResult {

@@ -28,7 +28,10 @@ export function signsCard(text: Messages, file: CaseFile, evidence: unknown): Te
     );
   };
   const markRest = (): void => {
-    const answers = mainSigns.map((sign) => [sign, signs?.[sign] ?? false] as const);
+    const weighted = file.summary?.signs.contributions.map((it) => it.sign) ?? [];
+    const answers = [...mainSigns, ...weighted].map(
+      (sign) => [sign, signs?.[sign] ?? false] as const,
+    );
     file.set({ signs: { ...signs, ...Object.fromEntries(answers) } });
   };
   return card(
@@ -41,7 +44,7 @@ export function signsCard(text: Messages, file: CaseFile, evidence: unknown): Te
       </div>
       <details>
         <summary>${words.more}</summary>
-        <p class="small">${words.moreHint}</p>
+        <p class="small">${file.summary?.signs.taught ? words.taughtHint : words.moreHint}</p>
         <div class="signs">${MORE_SIGNS.map(question)}</div>
       </details>
       ${file.summary && workings(text, file, file.summary.signs)} ${evidence}
@@ -64,7 +67,7 @@ export function signsFinding(text: Messages, finding: SignsFinding): TemplateRes
     <p class="badge ${tone}">${icon(symbol)} ${headline}</p>
     <dl class="figures">
       <div>
-        <dt>${words.published}</dt>
+        <dt>${finding.taught ? words.taught : words.published}</dt>
         <dd>${words.range(range)}</dd>
       </div>
       ${

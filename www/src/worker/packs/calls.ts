@@ -104,6 +104,7 @@ export function packCalls({ packs, modules }: Host): Handlers<keyof PackCalls> {
     card: async (_signal, id) =>
       (await modules.core()).ruleCard(id) ?? (await packs.get(id)).card(),
 
+    cardToMarkdown: async (_signal, card) => (await modules.core()).cardToMarkdown(card),
     drawFigure: async (_signal, figure) => (await modules.core()).drawFigure(figure),
   };
 }

@@ -3,7 +3,7 @@
 use super::{PromptKind, Review, Urgency, listed, organisms};
 use crate::follow_up::Organism;
 use crate::medication::{DrugClass, Form, MedicationItem, Question, Route, names};
-use crate::signs::Guard;
+use crate::signs::Sign;
 use crate::summary::{Response, sources};
 
 const RESPONSE_DUE_DAYS: f64 = 2.0;
@@ -140,7 +140,7 @@ impl Review<'_> {
                 detail,
                 sources::SIGNS_PAPER,
             );
-        } else if signs.has_specific() || score.guards.contains(&Guard::Plaque) {
+        } else if signs.has_specific() || signs.has(Sign::EndothelialPlaque) {
             let detail = "A sign that points to fungus is present, whatever the score, and no current antifungal is listed for this eye.";
             self.add(
                 PromptKind::FungusNotExcluded,

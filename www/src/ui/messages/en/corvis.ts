@@ -13,7 +13,7 @@ import type { Quantity } from '../index.ts';
 import { count, percent } from './format.ts';
 
 const share = ([part, whole]: [number, number]): string =>
-  `${Math.round((100 * part) / whole)}% (${part} of ${whole})`;
+  whole ? `${Math.round((100 * part) / whole)}% (${part} of ${whole})` : 'an untested share';
 
 const FIELDS: Record<Field, Quantity> = {
   a1TimeMs: ['A1 time', 'ms', 2],

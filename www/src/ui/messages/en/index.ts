@@ -1,5 +1,6 @@
 import { cause } from './cause.ts';
 import { corvis } from './corvis.ts';
+import { evaluation } from './evaluation.ts';
 import { models } from './models.ts';
 import { device } from './device.ts';
 import { home } from './home.ts';
@@ -13,6 +14,7 @@ export default {
   ...photo,
   cause,
   corvis,
+  evaluation,
   models,
   device,
   home,

@@ -74,6 +74,8 @@ export const workUp = {
     contributions: 'What each sign adds to the log-odds',
     start: 'Every eye starts at',
     either: (weight: string) => `0 or ${weight}`,
+    taught: 'Score from the installed pack',
+    taughtHint: 'The installed pack may give these weight.',
     published: 'Published score',
     local: (percent: number) => `At your ${percent}% fungal share`,
     range: ([low, high]: [number, number]) =>

@@ -1,11 +1,18 @@
-//! The Beijing Tongren score for fungal keratitis, as published, with guards on its blind spots.
+//! The Beijing Tongren score for fungal keratitis, as published or as a clinic taught it, with
+//! guards on its blind spots.
+
+mod model;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Evidence;
+use crate::pack::{Pack, Task};
+use crate::{Evidence, Refusal, RefusalCode};
+pub use model::{PREPROCESSING, SignsModel};
 
+/// What the published score gives as its pack.
+pub const PUBLISHED: &str = "fungal-signs";
 pub const INTERCEPT: f64 = 0.482;
 pub const CUT_OFF: f64 = 0.772;
 /// The fungal share of the eyes that the score was fitted on.
@@ -28,6 +35,40 @@ pub enum Sign {
     CollarButton,
     Pigment,
     ImmuneRing,
+}
+
+impl Sign {
+    pub const ALL: [Self; 12] = [
+        Self::DenseInfiltrate,
+        Self::Multifocal,
+        Self::FeatheryMargin,
+        Self::RaisedSlough,
+        Self::DryTexture,
+        Self::Neovascularization,
+        Self::Hypopyon,
+        Self::EndothelialPlaque,
+        Self::SatelliteLesions,
+        Self::CollarButton,
+        Self::Pigment,
+        Self::ImmuneRing,
+    ];
+
+    pub fn name(self) -> &'static str {
+        [
+            "Dense infiltrate",
+            "Multifocal lesion",
+            "Feathery margin",
+            "Raised slough",
+            "Dry texture",
+            "Neovascularization",
+            "Hypopyon",
+            "Endothelial plaque",
+            "Satellite lesions",
+            "Collar button",
+            "Pigment",
+            "Immune ring",
+        ][self as usize]
+    }
 }
 
 /// The printed formula. It has no term for endothelial plaque, and none is invented here.
@@ -62,7 +103,7 @@ pub struct Signs(
 pub struct SignsFinding {
     /// The lowest and highest score that the unassessed signs allow.
     pub range: [f64; 2],
-    /// Given once all seven weighted signs are assessed.
+    /// Given once all the weighted signs are assessed.
     pub probability: Option<f64>,
     /// Given when the whole range is on one side of the cut-off.
     pub suspect_fungal: Option<bool>,
@@ -74,6 +115,14 @@ pub struct SignsFinding {
     pub intercept: f64,
     pub contributions: Vec<Contribution>,
     pub local: Option<LocalScore>,
+    /// Whether a pack took the place of the published formula.
+    pub taught: bool,
+    pub evidence: Evidence,
+}
+
+/// A score with its evidence. The default is the published one.
+pub struct Score {
+    pub model: SignsModel,
     pub evidence: Evidence,
 }
 
@@ -127,17 +176,37 @@ impl Signs {
     pub fn has_specific(&self) -> bool {
         SPECIFIC.iter().any(|&sign| self.has(sign))
     }
+}
 
-    fn log_odds(&self) -> [f64; 2] {
-        WEIGHTS
-            .iter()
-            .fold([INTERCEPT; 2], |[low, high], &(sign, weight)| {
-                match self.get(sign) {
-                    Some(true) => [low + weight, high + weight],
-                    Some(false) => [low, high],
-                    None => [low + weight.min(0.0), high + weight.max(0.0)],
-                }
-            })
+impl Default for Score {
+    fn default() -> Self {
+        Self {
+            model: SignsModel::published(),
+            evidence: Evidence {
+                pack: PUBLISHED.into(),
+                version: "1".into(),
+                line: "The paper's figures, not ours: sensitivity 0.907 and specificity 0.899 in \
+                       420 patients with infectious keratitis, rated by cornea specialists."
+                    .into(),
+            },
+        }
+    }
+}
+
+impl TryFrom<&Pack> for Score {
+    type Error = Refusal;
+
+    fn try_from(pack: &Pack) -> Result<Self, Refusal> {
+        match &pack.task {
+            Task::Signs(model) => Ok(Self {
+                model: model.clone(),
+                evidence: pack.evidence.clone(),
+            }),
+            _ => Err(Refusal::new(
+                RefusalCode::BadPack,
+                "This pack does not score signs. Choose one that does.",
+            )),
+        }
     }
 }
 
@@ -149,15 +218,24 @@ fn log_odds(probability: f64) -> f64 {
     (probability / (1.0 - probability)).ln()
 }
 
-/// `local_percent` is the clinic's share of fungal cases, which never changes the verdict.
+/// By the published formula.
 pub fn score(signs: &Signs, local_percent: Option<f64>) -> SignsFinding {
-    let bounds = signs.log_odds();
+    score_with(&Score::default(), signs, local_percent)
+}
+
+/// `local_percent` is the clinic's share of fungal cases, which never changes the verdict.
+pub fn score_with(
+    Score { model, evidence }: &Score,
+    signs: &Signs,
+    local_percent: Option<f64>,
+) -> SignsFinding {
+    let bounds = model.log_odds(signs);
     let range @ [low, high] = bounds.map(probability);
-    let suspect_fungal = (low > CUT_OFF || high <= CUT_OFF).then_some(low > CUT_OFF);
+    let suspect_fungal = model.suspects(range);
 
     let mut without_vessels = signs.clone();
     (without_vessels.0).insert(Sign::Neovascularization, Some(false));
-    let is_high_without_vessels = probability(without_vessels.log_odds()[1]) > CUT_OFF;
+    let is_high_without_vessels = model.range(&without_vessels)[1] > model.cut_off;
     let guards = [
         (
             Guard::NonSpecific,
@@ -167,7 +245,10 @@ pub fn score(signs: &Signs, local_percent: Option<f64>) -> SignsFinding {
             Guard::Vessels,
             suspect_fungal == Some(false) && is_high_without_vessels,
         ),
-        (Guard::Plaque, signs.has(Sign::EndothelialPlaque)),
+        (
+            Guard::Plaque,
+            signs.has(Sign::EndothelialPlaque) && model.weight(Sign::EndothelialPlaque).is_none(),
+        ),
     ];
     let guards: Vec<_> = guards.iter().filter(|it| it.1).map(|it| it.0).collect();
 
@@ -176,7 +257,7 @@ pub fn score(signs: &Signs, local_percent: Option<f64>) -> SignsFinding {
         Some(false) => SignsVerdict::NotSuspect,
         None => SignsVerdict::Undetermined,
     };
-    let contribution = |(sign, weight)| Contribution {
+    let contribution = |&(sign, weight): &(Sign, f64)| Contribution {
         sign,
         weight,
         present: signs.get(sign),
@@ -188,21 +269,16 @@ pub fn score(signs: &Signs, local_percent: Option<f64>) -> SignsFinding {
         verdict,
         headline: headline(verdict, &guards),
         guards,
-        cut_off: CUT_OFF,
-        intercept: INTERCEPT,
-        contributions: WEIGHTS.map(contribution).into(),
+        cut_off: model.cut_off,
+        intercept: model.intercept,
+        contributions: model.weights.iter().map(contribution).collect(),
         local: local_percent.map(|percent| {
-            let shift = log_odds(percent / 100.0) - log_odds(COHORT_SHARE);
+            let shift = log_odds(percent / 100.0) - log_odds(model.fungal_share);
             let range = bounds.map(|bound| probability(bound + shift));
             LocalScore { percent, range }
         }),
-        evidence: Evidence {
-            pack: "fungal-signs".into(),
-            version: "1".into(),
-            line: "The paper's figures, not ours: sensitivity 0.907 and specificity 0.899 in 420 \
-                   patients with infectious keratitis, rated by cornea specialists."
-                .into(),
-        },
+        taught: evidence.pack != PUBLISHED,
+        evidence: evidence.clone(),
     }
 }
 
