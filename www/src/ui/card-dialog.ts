@@ -7,6 +7,7 @@ import { Refusal } from '../refusal.ts';
 import { cardSection } from './card-view.ts';
 import { dialog } from './dialog.ts';
 import { Part } from './part.ts';
+import { translationNote } from './wording.ts';
 
 /** Shows any pack's card. */
 export class CardDialog extends Part {
@@ -29,11 +30,12 @@ export class CardDialog extends Part {
     const { card } = this;
     if (!card) return dialog(text, text.card.title, html`<p>${text.loading}</p>`);
     if (card instanceof Refusal)
-      return dialog(text, text.card.title, html`<p role="alert">${card.message}</p>`);
+      return dialog(text, text.card.title, html`<p role="alert">${text.say(card.message)}</p>`);
     return dialog(
       text,
       card.title,
-      html`<p class="lead">${card.summary}</p>
+      html`${translationNote(text.card.inEnglish)}
+        <p class="lead" lang="en">${card.summary}</p>
         ${card.sections.map((it) => cardSection(text, this.#screener, it))}`,
     );
   }

@@ -17,8 +17,8 @@ export function cardSection(
   { heading, paragraphs, table, figures }: Section,
 ): TemplateResult {
   return html`
-    <h3>${heading}</h3>
-    ${paragraphs.map((paragraph) => html`<p>${paragraph}</p>`)}
+    <h3 lang="en">${heading}</h3>
+    ${paragraphs.map((paragraph) => html`<p lang="en">${paragraph}</p>`)}
     ${table ? cardTable(table, heading) : nothing}
     ${figures ? cardFigures(text, screener, figures) : nothing}
   `;
@@ -37,7 +37,7 @@ export function cardFigures(
     return html`
       ${unsafeHTML(svg)}
       <figcaption class="small">
-        ${figure.caption}
+        <span lang="en">${figure.caption}</span>
         <button
           type="button"
           class="link"
@@ -51,7 +51,7 @@ export function cardFigures(
     `;
   };
   const failure = (error: unknown): TemplateResult =>
-    html`<p role="alert">${Refusal.from(error).message}</p>`;
+    html`<p role="alert">${text.say(Refusal.from(error).message)}</p>`;
   return html`
     <div class="card-figures">
       ${figures.map((it) => html`<figure>${guard([it, text], () => until(draw(it).catch(failure)))}</figure>`)}
@@ -62,7 +62,7 @@ export function cardFigures(
 function cardTable({ columns, rows }: Table, label: string): TemplateResult {
   return html`
     <div class="table-scroll" role="group" tabindex="0" aria-label=${label}>
-      <table>
+      <table lang="en">
         <thead>
           <tr>
             ${columns.map((column) => html`<th scope="col">${column}</th>`)}

@@ -50,7 +50,7 @@ export function modelStatus(
       return html`
         <div class="notice" role="alert">
           ${icon('alert')}
-          <p><strong>${text.model.failed}</strong> ${model.refusal.message}</p>
+          <p><strong>${text.model.failed}</strong> ${text.say(model.refusal.message)}</p>
           <button type="button" @click=${onRetry}>${text.retry}</button>
         </div>
       `;

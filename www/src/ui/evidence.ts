@@ -12,7 +12,7 @@ export function evidenceLine(
   return html`
     <p class="evidence">
       <strong>${text.finding.evidence}</strong>
-      ${line}
+      ${text.say(line)}
       <button type="button" class="link" @click=${() => showCard(pack)}>${text.card.open}</button>
     </p>
   `;

@@ -19,7 +19,7 @@ import type { PartEvent } from './part.ts';
 import { Session } from './session.ts';
 import { styles } from './styles/index.ts';
 import { Announcer } from './widget/announcer.ts';
-import { languageControl, Wording } from './wording.ts';
+import { languageControl, translationNote, Wording } from './wording.ts';
 import { casePanel } from './work-up/case-panel.ts';
 import { Workspace } from './workspace.ts';
 
@@ -31,7 +31,7 @@ export class KeraScreen extends LitElement {
   @property({ attribute: 'assets-url' }) assetsUrl: string | undefined;
   /** Set where the element is the whole page, and so may take whatever is pasted on it. */
   @property({ type: Boolean, attribute: 'full-page' }) fullPage = false;
-  /** A BCP 47 tag. Without one, the browser's languages decide. */
+  /** A BCP 47 tag. Without one, the host page's language decides, and then the browser's. */
   @property({ reflect: true, useDefault: true }) override lang = '';
   /** Without one, the system's setting decides. */
   @property({ reflect: true }) theme: 'light' | 'dark' | undefined;
@@ -43,7 +43,7 @@ export class KeraScreen extends LitElement {
   @property({ reflect: true, useDefault: true }) page: PageName = 'home';
 
   /** @internal Where the parts find their messages. */
-  readonly wording = new Wording();
+  readonly wording = new Wording(this);
   /** @internal The offline copy, which only the site's own page keeps. */
   offline: Offline | undefined;
 
@@ -121,7 +121,7 @@ export class KeraScreen extends LitElement {
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (!this.hasUpdated || changed.has('lang')) void this.wording.choose(this.lang);
+    if (!this.hasUpdated || changed.has('lang')) void this.wording.update();
     if (!this.isConnected) return;
     const settings = ['engine', 'assetsUrl', 'packs'] as const;
     if (this.session && !settings.some((it) => changed.has(it))) return;
@@ -162,11 +162,12 @@ export class KeraScreen extends LitElement {
             <h1>KeraScreen</h1>
           </div>
           ${tabs(text, pagesOf(this.modules), page, (name) => this.#choose(name))}
-          ${languageControl(wording, (tag) => this.#chooseLanguage(tag))}
+          ${languageControl(wording)}
         </header>
         <main>
-          ${wording.hasFailed ? refusalNotice({ code: 'download-failed', message: text.languageFailed }) : nothing}
-          ${this.refusal && refusalNotice(this.refusal)}
+          ${translationNote(text.translation)}
+          ${wording.hasFailed ? refusalNotice(text, { code: 'download-failed', message: text.languageFailed }) : nothing}
+          ${this.refusal && refusalNotice(text, this.refusal)}
           ${session && keyed(this.#workspace.signal, this.#patientPages(session, page))}
           ${session && this.#pages.render(text, page, session, this.#workspace)}
         </main>
@@ -237,12 +238,6 @@ export class KeraScreen extends LitElement {
     await this.updateComplete;
     // The button that had the focus has gone.
     this.renderRoot.querySelector<HTMLElement>('.tabs [aria-current]')?.focus();
-  }
-
-  #chooseLanguage(tag: string): void {
-    // After a failed download the tag is unchanged, and choosing it again is a retry.
-    if (tag === this.lang) void this.wording.choose(tag);
-    this.lang = tag;
   }
 
   #choose(page: PageName): void {

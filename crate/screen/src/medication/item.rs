@@ -112,11 +112,6 @@ impl MedicationItem {
             .filter(|it| !has_percent || it.ends_with('%'))
             .take(ingredients(&draft).len())
             .collect();
-        let waking = if directions.waking {
-            " while awake"
-        } else {
-            ""
-        };
         Self {
             key: String::new(),
             written: text[draft.span.clone()].into(),
@@ -127,7 +122,10 @@ impl MedicationItem {
             route: route.or((eye.is_some() && directions.form.is_none()).then_some(Route::Topical)),
             eye,
             doses_per_day: frequency.as_ref().and_then(|it| it.per_day),
-            frequency: frequency.map(|it| it.label + waking),
+            frequency: frequency.map(|it| match directions.waking {
+                true => format!("{} while awake", it.label),
+                false => it.label,
+            }),
             stopped: status == Status::Stopped,
             status,
             spellings: spellings(&draft, text),

@@ -156,14 +156,14 @@ function outcome<T extends Cause>(
   if (result === null) return html`<p>${text.cause.confirmations[task].needs}</p>`;
   if (result instanceof Refusal) {
     const action = isWorthRetrying(result) ? retry(view, task) : undefined;
-    return refusalNotice(result, text.cause.noFinding, action);
+    return refusalNotice(text, result, text.cause.noFinding, action);
   }
   return causeFinding(text, result, { ...dress(result), showCard: (id) => emit('show-card', id) });
 }
 
 function withoutPack(view: View, task: OptionalTask, pack: Refusal | null): TemplateResult {
   const { text, emit } = view;
-  return pack ? refusalNotice(pack, undefined, retry(view, task)) : noPack(text, task, emit);
+  return pack ? refusalNotice(text, pack, undefined, retry(view, task)) : noPack(text, task, emit);
 }
 
 function retry({ text, causes }: View, task: OptionalTask): TemplateResult {

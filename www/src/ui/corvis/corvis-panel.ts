@@ -27,7 +27,7 @@ export class CorvisPanel extends Part {
         failure
           ? html`<div class="notice" role="alert">
               ${icon('alert')}
-              <p>${failure.message}</p>
+              <p>${this.text.say(failure.message)}</p>
             </div>`
           : nothing
       }

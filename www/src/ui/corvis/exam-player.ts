@@ -127,7 +127,7 @@ export class ExamPlayer extends Part {
     const words = this.text.corvis;
     const { footage } = this;
     if (!footage) return html``;
-    if (footage instanceof Refusal) return html`<p>${footage.message}</p>`;
+    if (footage instanceof Refusal) return html`<p>${this.text.say(footage.message)}</p>`;
     const { width } = footage;
     const height = (footage.frames[0]?.length ?? 0) / width;
     const surface = (kind: string, index: number): TemplateResult => {

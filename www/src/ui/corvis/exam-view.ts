@@ -116,7 +116,7 @@ function calibrationForm(
     const button = event.submitter as HTMLButtonElement;
     button.disabled = true;
     list.calibrate(id, measured, numbersIn<Parameters>(event.target)).catch((error: unknown) => {
-      problem?.replaceChildren(Refusal.from(error).message);
+      problem?.replaceChildren(text.say(Refusal.from(error).message));
       button.disabled = false;
     });
   };

@@ -98,7 +98,7 @@ export class EyesTable extends Part {
     if ('Err' in outcome) {
       return html`<tr data-refusal=${outcome.Err.code}>
         ${start}
-        <td colspan=${fields.length + 1}>${outcome.Err.message}</td>
+        <td colspan=${fields.length + 1}>${this.text.say(outcome.Err.message)}</td>
       </tr>`;
     }
     const cell = (field: Field, value = valueOf(row, field)): TemplateResult =>

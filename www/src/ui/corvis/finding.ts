@@ -38,7 +38,7 @@ export function finding(
   if (outcome instanceof Refusal) {
     return html`<div class="finding" data-refusal=${outcome.code}>
       ${title('refused')}
-      <p>${outcome.message}</p>
+      <p>${text.say(outcome.message)}</p>
     </div>`;
   }
   const { verdict, qualifiers, unused, missed, evidence } = outcome;
@@ -73,7 +73,7 @@ function gauge(
         <line class="own" x1=${at(range[0])} x2=${at(range[1])} y1="12" y2="12" />
         <circle cx=${at(probability)} cy="12" r="6" />
       </svg>
-      <p class="small">${words.finding.range(range, threshold)}. ${words.finding.bases[basis]}</p>
+      <p class="small">${words.finding.range(range, threshold)} ${words.finding.bases[basis]}</p>
     </div>
   `;
 }

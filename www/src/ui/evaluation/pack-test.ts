@@ -105,7 +105,7 @@ export class PackTest extends Part {
         ? models.version(info.evidence.version)
         : models.origins[origin];
     return html`<option value=${id} .selected=${id === selected}>
-      ${evaluation.test.option(title, detail)}
+      ${evaluation.test.option(origin === 'built-in' ? this.text.say(title) : title, detail)}
     </option>`;
   }
 
@@ -144,7 +144,7 @@ export class PackTest extends Part {
   #outcome(files: TeachFile[]): unknown {
     const { outcome, screener } = this;
     if (!outcome) return nothing;
-    if (outcome instanceof Refusal) return refusalNotice(outcome);
+    if (outcome instanceof Refusal) return refusalNotice(this.text, outcome);
     const { comparison, first, second } = outcome;
     const view = (results: Pick<Results, 'card'> | null, index: number): unknown =>
       results &&

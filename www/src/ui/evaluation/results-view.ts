@@ -11,6 +11,7 @@ import { define } from '../define.ts';
 import { refusalNotice } from '../notice.ts';
 import { Part } from '../part.ts';
 import { saveFile } from '../save-file.ts';
+import { translationNote } from '../wording.ts';
 import css from './evaluation.css?inline';
 
 const MISTAKES_AT_A_TIME = 12;
@@ -47,8 +48,9 @@ export class ResultsView extends Part {
     const { text, screener } = this;
     const { card, map, mistakes } = this.results;
     return html`
-      <p class="lead">${card.summary}</p>
-      ${this.#exports()} ${this.failure && refusalNotice(this.failure)}
+      <p class="lead">${text.say(card.summary)}</p>
+      ${this.#exports()} ${this.failure && refusalNotice(text, this.failure)}
+      ${translationNote(text.card.inEnglish)}
       ${card.sections.map((it) => cardSection(text, screener, it))}
       ${
         map

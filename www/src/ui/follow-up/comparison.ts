@@ -44,7 +44,7 @@ export function coverage(text: Messages, { coverage: causes }: FollowUp): Templa
         ({ organism, by }) => html`
           <tr class=${by.length > 0 ? 'counted' : ''}>
             <th scope="row">${words.organisms[organism]}</th>
-            <td>${by.join(', ') || words.uncovered}</td>
+            <td>${text.sayList(by.join(', ')) || words.uncovered}</td>
           </tr>
         `,
       )}

@@ -93,7 +93,7 @@ export class FollowUpPanel extends CasePart {
         ${!photo ? this.#slot(index) : isWiping ? nothing : viewer(photo, true)}
         ${eyeField(text, file, VISIT_FIELDS[index].eye)}
         <div class="field-row">
-          ${textField(file, VISIT_FIELDS[index].date, words.date, { kind: 'date' })}
+          ${textField(this.text, file, VISIT_FIELDS[index].date, words.date, { kind: 'date' })}
           ${sizeFields(text, file, index)}
         </div>
         ${

@@ -149,7 +149,8 @@ export class HomePage extends Page {
   #signsExample(): TemplateResult {
     const { text, example } = this;
     if (!example) return html`<p aria-busy="true">${text.loading}</p>`;
-    if (example instanceof Refusal) return html`<p role="alert">${example.message}</p>`;
+    if (example instanceof Refusal)
+      return html`<p role="alert">${this.text.say(example.message)}</p>`;
     const { names, weight, answers } = text.workUp.signs;
     return html`
       <p>${text.home.signsExample.note}</p>

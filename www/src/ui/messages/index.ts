@@ -1,4 +1,4 @@
-/** Everything that the page says, but for refusals, prompts and cards, which come from Rust. */
+/** Everything that the page says, and the translation of what Rust says: see `catalogue.ts`. */
 
 import english from './en/index.ts';
 
@@ -23,9 +23,12 @@ export const ENGLISH = {
 };
 
 /** Every language but English loads with `import()`, and so only when it is chosen. */
-export const LANGUAGES: readonly Language[] = [ENGLISH];
+export const LANGUAGES: readonly Language[] = [
+  ENGLISH,
+  { tag: 'zh-CN', name: '简体中文', load: () => import('./zh-CN/index.ts') },
+];
 
-/** The first of the wanted tags that there is a language for: `zh-CN` finds `zh-Hans`. */
+/** The first of the wanted tags that there is a language for: `zh-Hans` finds `zh-CN`. */
 export function languageFor(wanted: readonly string[]): Language {
   const primary = (tag: string): string | undefined => tag.toLowerCase().split(/[-_]/)[0];
   const found = wanted.flatMap((tag) => LANGUAGES.filter((it) => primary(it.tag) === primary(tag)));

@@ -53,8 +53,8 @@ export default class ModelsPage extends Page {
         </div>
       </div>
       ${this.session.shelf.installations.map((it) => this.#installation(it))}
-      ${failure && refusalNotice(failure, undefined, list ? undefined : retry)}
-      ${list?.problems.map((problem) => refusalNotice(problem, undefined, retry))}
+      ${failure && refusalNotice(this.text, failure, undefined, list ? undefined : retry)}
+      ${list?.problems.map((problem) => refusalNotice(this.text, problem, undefined, retry))}
       ${list ? TASKS.map((task) => this.#task(task, list.packs)) : failure ? nothing : html`<p class="small" aria-busy="true">${text.loading}</p>`}
       ${list && this.#test(list.packs)}
       <div class="removal">${this.#removal()}</div>
@@ -74,7 +74,8 @@ export default class ModelsPage extends Page {
 
   #installation({ name, outcome }: Installation): TemplateResult {
     const words = this.text.models;
-    if (outcome instanceof Refusal) return refusalNotice(outcome, words.notInstalled(name));
+    if (outcome instanceof Refusal)
+      return refusalNotice(this.text, outcome, words.notInstalled(name));
     return html`<p class="installed" role="status">
       ${outcome ? words.installed(name) : words.installing(name)}
     </p>`;
@@ -122,7 +123,7 @@ export default class ModelsPage extends Page {
     return html`
       <li data-pack=${id} data-origin=${origin} ?data-in-use=${inUse}>
         <div class="about">
-          <h4 id="pack-${origin}-${id}">${title}</h4>
+          <h4 id="pack-${origin}-${id}">${origin === 'built-in' ? text.say(title) : title}</h4>
           <p class="tags">
             ${inUse ? html`<strong>${problem ? words.chosen : words.inUse}</strong>` : nothing}
             <span
@@ -130,9 +131,9 @@ export default class ModelsPage extends Page {
             >
             ${info && html`<span>${words.version(info.evidence.version)}</span>`}
           </p>
-          ${info && html`<p>${info.evidence.line}</p>`}
+          ${info && html`<p>${text.say(info.evidence.line)}</p>`}
           ${info && role === 'cause' ? this.#classes(info.classes) : nothing}
-          ${problem && refusalNotice(problem, inUse ? words.brokenInUse : words.broken)}
+          ${problem && refusalNotice(this.text, problem, inUse ? words.brokenInUse : words.broken)}
           ${isPinned && origin === 'installed' ? html`<p class="small">${words.pinned}</p>` : nothing}
         </div>
         <div class="actions">

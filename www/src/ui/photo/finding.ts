@@ -46,7 +46,7 @@ export function finding(
     return html`
       <div class="finding" data-refusal=${outcome.code}>
         ${title}
-        <p>${outcome.message}</p>
+        <p>${text.say(outcome.message)}</p>
         ${
           isWorthRetrying(outcome)
             ? html`<button type="button" @click=${() => actions.retry()}>${text.retry}</button>`

@@ -40,7 +40,7 @@ export class CasePart extends Part {
     return html`
       <div class="notice" role="alert" data-refusal=${refusal.code}>
         ${icon('alert')}
-        <p><strong>${this.text.workUp.failed}</strong> ${refusal.message}</p>
+        <p><strong>${this.text.workUp.failed}</strong> ${this.text.say(refusal.message)}</p>
         <button type="button" @click=${() => this.file.retry()}>${this.text.retry}</button>
       </div>
     `;

@@ -111,7 +111,7 @@ export class CaseSummary extends CasePart {
           ${visit && html`<p class="small">${visit}: ${file.name}</p>`}
           <p>${headline(text, outcome, this.modelIsReady)}</p>
           <p class="small">
-            ${result ? text.finding.advice[result.lesion.verdict] : refusal?.message}
+            ${result ? text.finding.advice[result.lesion.verdict] : refusal && text.say(refusal.message)}
           </p>
         </div>
       </div>
@@ -130,7 +130,7 @@ export class CaseSummary extends CasePart {
     return html`
       <div class="summary-bar ${first?.urgency ?? ''}">
         <p role="status">
-          ${first && html`${icon(URGENCY_ICONS[first.urgency])} ${first.title}${words.others(others.length)}`}
+          ${first && html`${icon(URGENCY_ICONS[first.urgency])} ${this.text.say(first.title)}${words.others(others.length)}`}
         </p>
         <button type="button" @click=${reveal}>${words.jump}</button>
       </div>
@@ -158,8 +158,8 @@ function severityFinding(
     } as const
   )[verdict];
   return html`
-    <p class="badge ${tone}">${icon(symbol)} ${headline}</p>
-    ${reasons.length > 0 ? html`<p>${words.because} ${reasons.join('; ')}.</p>` : nothing}
-    ${notAssessed.length > 0 ? html`<p class="small">${words.notAssessed(notAssessed)}</p>` : nothing}
+    <p class="badge ${tone}">${icon(symbol)} ${text.say(headline)}</p>
+    ${reasons.length > 0 ? html`<p>${words.because(reasons.map(text.say))}</p>` : nothing}
+    ${notAssessed.length > 0 ? html`<p class="small">${words.notAssessed(notAssessed.map(text.say))}</p>` : nothing}
   `;
 }

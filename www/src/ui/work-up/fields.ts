@@ -102,6 +102,7 @@ export function eyeField(
  * makes 5 of "0,5".
  */
 export function textField(
+  text: Messages,
   file: CaseFile,
   name: Field<string>,
   label: string,
@@ -130,7 +131,7 @@ export function textField(
         .value=${live(String(file.entered[name] ?? ''))}
         @input=${(event: Event) => file.set({ [name]: valueOf(event) })}
       />
-      <p class="problem" id="problem-${name}">${problem}</p>
+      <p class="problem" id="problem-${name}">${problem && text.say(problem)}</p>
     </div>
   `;
 }

@@ -42,11 +42,11 @@ export class MedicationCard extends CasePart {
             @input=${(event: Event) => file.set({ medication: (event.target as HTMLTextAreaElement).value })}
           ></textarea>
           <p class=${problem ? 'problem' : 'small'} id="about-medication">
-            ${problem ?? words.hint}
+            ${problem ? this.text.say(problem) : words.hint}
           </p>
         </div>
         ${medication ? this.#reading(medication) : nothing}
-        <div class="field-row">${textField(file, 'daysTreated', words.daysTreated)}</div>
+        <div class="field-row">${textField(this.text, file, 'daysTreated', words.daysTreated)}</div>
         ${segmented(
           {
             name: 'response',
@@ -76,7 +76,7 @@ export class MedicationCard extends CasePart {
         normalised &&
         html`<details>
           <summary>${words.normalised}</summary>
-          <p class="small">${normalised}</p>
+          <p class="small" lang="en">${normalised}</p>
         </details>`
       }
       ${this.evidence(evidence)}
@@ -85,16 +85,17 @@ export class MedicationCard extends CasePart {
 
   #item(item: MedicationItem): TemplateResult {
     const words = this.text.workUp.medication;
+    const { say } = this.text;
     const { key, ingredients, status } = item;
-    const name = ingredients.map((it) => it.name).join(' + ');
+    const name = ingredients.map((it) => say(it.name)).join(' + ');
     const classes = [...new Set(ingredients.map((it) => it.class))];
     const details = [
       item.fortified && words.fortified,
       item.strength,
-      item.form,
-      item.route,
+      item.form && say(item.form),
+      item.route && say(item.route),
       item.eye && this.text.workUp.eyeNames[item.eye].toLowerCase(),
-      item.frequency,
+      item.frequency && say(item.frequency),
     ];
     const isEditing = this.editing === key;
     return html`
@@ -114,7 +115,7 @@ export class MedicationCard extends CasePart {
         >
           ${words.correct}
         </button>
-        ${item.spellings.map((it) => html`<p class="query">${words.spelling(it)}</p>`)}
+        ${item.spellings.map((it) => html`<p class="query">${words.spelling(it, say)}</p>`)}
         ${this.#questions(item)} ${isEditing ? this.#editor(item) : nothing}
       </li>
     `;

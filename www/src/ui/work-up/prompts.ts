@@ -24,11 +24,11 @@ function prompt(text: Messages, { kind, urgency, title, detail, source }: Prompt
   return html`
     <li class=${urgency} data-prompt=${kind}>
       <p class="title">
-        ${icon(URGENCY_ICONS[urgency])} <strong>${title}</strong>
+        ${icon(URGENCY_ICONS[urgency])} <strong>${text.say(title)}</strong>
         <span>${words.urgencies[urgency]}</span>
       </p>
-      <p>${detail}</p>
-      <p class="small">${words.source}: ${source}</p>
+      <p>${text.say(detail)}</p>
+      <p class="small">${words.source(text.say(source))}</p>
     </li>
   `;
 }

@@ -64,7 +64,7 @@ export function signsFinding(text: Messages, finding: SignsFinding): TemplateRes
         : (['caution', 'question'] as const);
   const percent = (value: number): string => `${100 * value}%`;
   return html`
-    <p class="badge ${tone}">${icon(symbol)} ${headline}</p>
+    <p class="badge ${tone}">${icon(symbol)} ${text.say(headline)}</p>
     <dl class="figures">
       <div>
         <dt>${finding.taught ? words.taught : words.published}</dt>
@@ -105,7 +105,7 @@ function workings(text: Messages, file: CaseFile, finding: SignsFinding): Templa
       </details>
       <details>
         <summary>${words.adjust}</summary>
-        ${textField(file, 'localFungalPercent', words.share, { unit: '%' })}
+        ${textField(text, file, 'localFungalPercent', words.share, { unit: '%' })}
         <p class="small">${file.shareIsKept ? words.shareHint : words.shareNotKept}</p>
       </details>
     </div>

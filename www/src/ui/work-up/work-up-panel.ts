@@ -34,7 +34,7 @@ export class WorkUpPanel extends CasePart {
 export function sizeFields(text: Messages, file: CaseFile, visit: VisitIndex): TemplateResult[] {
   const { sizes, mm } = text.workUp.exam;
   return entries(sizes).map(([size, label]) =>
-    textField(file, VISIT_FIELDS[visit][size], label, { unit: mm }),
+    textField(text, file, VISIT_FIELDS[visit][size], label, { unit: mm }),
   );
 }
 
@@ -64,7 +64,7 @@ function examCard(text: Messages, file: CaseFile): TemplateResult {
     html`
       ${eyeField(text, file, 'eye')}
       <div class="field-row">
-        ${textField(file, 'acuity', words.acuity, { kind: 'text', example: words.acuityExample })}
+        ${textField(text, file, 'acuity', words.acuity, { kind: 'text', example: words.acuityExample })}
         ${sizeFields(text, file, 0)}
       </div>
       <p class="small">${words.hint}</p>
@@ -101,7 +101,7 @@ function historyCard(text: Messages, file: CaseFile): TemplateResult {
     html`
       <div>${flags.map((name) => flag(text, file, name, words[name]))}</div>
       <div class="field-row">
-        ${textField(file, 'daysSinceOnset', words.daysSinceOnset)} ${result('smear')}
+        ${textField(text, file, 'daysSinceOnset', words.daysSinceOnset)} ${result('smear')}
         ${result('culture')}
       </div>
     `,

@@ -84,7 +84,7 @@ export const corvis = {
       `This clears no eye for surgery without tomography. In testing, the same answer was given for ${share(subclinical)} of subclinical eyes and ${share(formeFruste)} of forme fruste eyes.`,
     probability: 'Probability of keratoconus',
     range: ([low, high]: [number, number], threshold: number) =>
-      `Could be ${percent(low)} to ${percent(high)} · threshold ${percent(threshold)}`,
+      `Could be ${percent(low)} to ${percent(high)} · threshold ${percent(threshold)}.`,
     bases: {
       device: 'The range allows for the difference in thickness between instruments.',
       'assumed-scale':

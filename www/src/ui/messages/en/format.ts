@@ -15,5 +15,7 @@ export function percent(probability: number): string {
   return probability > 0.99 ? '>99%' : `${Math.round(100 * probability)}%`;
 }
 
+export const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+
 export const count = (many: number, one: string): string =>
   `${many} ${one}${many === 1 ? '' : 's'}`;

@@ -10,6 +10,8 @@ import { shell } from './shell.ts';
 import { workUp } from './work-up.ts';
 
 export default {
+  say: (english: string) => english,
+  sayList: (english: string) => english,
   ...shell,
   ...photo,
   cause,

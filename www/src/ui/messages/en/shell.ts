@@ -2,13 +2,13 @@
 
 import type { EngineChoice, EngineName, Progress } from '../../../protocol.ts';
 import type { PageName } from '../../pages.ts';
-import { ENGINES, percent } from './format.ts';
-
-const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+import { ENGINES, megabytes, percent } from './format.ts';
 
 export const shell = {
   privacy: 'Everything is analysed on this device. No patient data is uploaded or stored.',
   disclaimer: 'KeraScreen is decision support for research. It is not a certified medical device.',
+  /** In a translation, who made it and who checked it. It shows on every page and report. */
+  translation: '',
   dropNow: 'Drop to analyse',
   close: 'Close',
   loading: 'Loading…',
@@ -58,5 +58,7 @@ export const shell = {
     open: 'Model card',
     saveFigure: 'Save as SVG',
     saveNamed: (title: string) => `Save as SVG: ${title}`,
+    /** In a translation, that cards are not translated. */
+    inEnglish: '',
   },
 };

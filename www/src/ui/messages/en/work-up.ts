@@ -153,8 +153,8 @@ export const workUp = {
     correct: 'Edit',
     correctItem: (name: string) => `Edit ${name}`,
     correctHint: 'To change the medicine or its strength, edit the text.',
-    spelling: ({ written, readAs, rival }: Spelling) =>
-      `“${written}” was read as ${readAs}${rival ? `, but is as close to ${rival}` : ''}. If that is wrong, edit the text.`,
+    spelling: ({ written, readAs, rival }: Spelling, say: (name: string) => string) =>
+      `“${written}” was read as ${say(readAs)}${rival ? `, but is as close to ${say(rival)}` : ''}. If that is wrong, edit the text.`,
     od: 'What does “od” mean here?',
     onceDaily: 'Once daily',
     given: 'Was this steroid given?',
@@ -182,13 +182,13 @@ export const workUp = {
       caution: 'Caution',
       note: 'Note',
     } satisfies Record<Urgency, string>,
-    source: 'Source',
+    source: (source: string) => `Source: ${source}`,
     others: (count: number) => (count > 0 ? ` and ${count} more` : ''),
     nothingRaised: 'Nothing is raised by what has been entered. That is not clearance.',
     separate:
       'Each finding stands alone: there is no combined probability. Suspected microbial keratitis needs an ophthalmologist urgently, whatever they say.',
     severity: 'Severity (1-2-3-ACT)',
-    because: 'Because of',
+    because: (reasons: string[]) => `Because of ${reasons.join('; ')}.`,
     notAssessed: (names: string[]) => `Not assessed: ${names.join(', ')}.`,
     photo: 'Photo',
     photoUsed: 'Photo used',
