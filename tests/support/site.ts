@@ -23,6 +23,7 @@ export const SITE = '/clinic/kerascreen/';
 const FOLDERS = {
   [SITE]: 'www/dist',
   '/suite/': 'target/suite',
+  '/drawn/': 'target/drawn',
   '/models/': 'target/models',
   '/peer/': 'node_modules/onnxruntime-web/dist',
   '/muxer/': 'node_modules/mediabunny/dist/bundles',

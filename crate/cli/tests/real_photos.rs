@@ -1,5 +1,7 @@
-//! The built-in pack on real photos. It was fitted on them, so these tests guard the pipeline and
-//! say nothing of accuracy: the card does that.
+//! The real backbone. The built-in pack was fitted on these real photos, so the tests on them guard
+//! the pipeline and say nothing of accuracy: the card does that.
+
+mod planted;
 
 use std::fs;
 use std::path::PathBuf;

@@ -163,7 +163,7 @@ fn check_count(photos: usize, companions: &[Located]) -> Result<(), Refusal> {
         0 if companions.iter().any(|it| it.ends_as(&["zip"])) => Err(bad_input(
             "Unzip the archive first, and choose the folder that comes out.",
         )),
-        0 => Err(bad_input(
+        0 => Err(crate::too_little_data(
             "There are no photos here. Choose the folder that holds them, with its table if it has \
              one.",
         )),
