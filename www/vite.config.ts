@@ -26,6 +26,7 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         index: source('index.html'),
+        benchmark: source('benchmark.html'),
         frame: source('frame.html'),
         kerascreen: source('src/kerascreen.ts'),
         worker: source('src/worker/main.ts'),

@@ -1,9 +1,11 @@
+import { readdirSync } from 'node:fs';
+
 import type { Page } from '@playwright/test';
 
-import { DATA, NO_DATA } from '../../tests/support/data.ts';
+import { DATA, NO_DATA, photoPath } from '../../tests/support/data.ts';
 import { test } from '../../tests/support/site.ts';
 import { loadPeer, PEER } from './peer.ts';
-import { compare } from './report.ts';
+import { compare, type Timed } from './report.ts';
 
 const PHOTOS = {
   'A 300 x 200 JPEG': 'ulcers/04.jpg',
@@ -51,4 +53,35 @@ test('photo to verdict and heat map', async ({ host }) => {
       () => peer.evaluate(timePhoto, path),
     );
   }
+});
+
+test('a batch of 100 photos', async ({ host }) => {
+  test.skip(!DATA, NO_DATA);
+  const folder = photoPath('labelled');
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  const paths = names.filter((name) => name.endsWith('.jpg')).slice(0, 100);
+  const time =
+    (isBatch: boolean): Timed =>
+    () =>
+      host.evaluate(
+        async ([paths, isBatch]) => {
+          const photos = await Promise.all(
+            paths.map((it) => blobAt(`/data/photos/labelled/${it}`)),
+          );
+          const screener = await kerascreen.createScreener({ engine: 'cpu' });
+          const analyse = (photo: Blob): Promise<unknown> =>
+            screener.analyzePhoto(photo).catch(String);
+          await analyse(photos[0] as Blob);
+          // Starting the added workers counts.
+          const start = performance.now();
+          if (isBatch) await Promise.all(photos.map(analyse));
+          else for (const photo of photos) await analyse(photo);
+          const time = performance.now() - start;
+          screener.destroy();
+          return time;
+        },
+        [paths, isBatch] as const,
+      );
+  const rounds = { warmUps: 0, rounds: 3 };
+  await compare('100 photos at once', time(true), 'one at a time', time(false), rounds);
 });

@@ -26,7 +26,7 @@ export type { Network, Preview, Screener, ScreenerOptions } from './api/screener
 export type { History, Keratoconus, Parameters, Scale } from '../generated/core.js';
 export type { CorvisResult, DeviceValues } from './corvis-protocol.ts';
 export type { FromFrame, ToFrame } from './frame-protocol.ts';
-export type { EngineChoice, EngineName, PhotoResult, Progress } from './protocol.ts';
+export type { EngineChoice, EngineName, PhotoResult, Progress, Timing } from './protocol.ts';
 export type { PackInfo, PackRole } from '../generated/core.js';
 export type { ListedPack, NamedPacks, PackList } from './packs-protocol.ts';
 export type { Choices, Review } from '../generated/learn.js';

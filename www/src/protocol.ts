@@ -10,12 +10,20 @@ export const ENGINE_CHOICES = ['auto', 'cpu', 'webgpu', 'wonnx'] as const;
 export type EngineChoice = (typeof ENGINE_CHOICES)[number];
 
 /** `cpu` and `webgpu` are the tuned engines; `rten` and `wonnx` are their general counterparts. */
-export type EngineName = 'cpu' | 'webgpu' | 'rten' | 'wonnx';
+export const ENGINE_NAMES = ['cpu', 'webgpu', 'rten', 'wonnx'] as const;
+export type EngineName = (typeof ENGINE_NAMES)[number];
 
 /** Bytes of the files that a call is waiting for, or frames of the video that it is reading. */
 export interface Progress {
   loaded: number;
   total: number;
+}
+
+/** Of one pass through the photo model's larger network, once it is loaded. */
+export interface Timing {
+  firstMs: number;
+  medianMs: number;
+  runs: number;
 }
 
 export interface PhotoResult extends PhotoFinding {
@@ -30,6 +38,7 @@ export interface Calls extends CorvisCalls, PackCalls, TeachCalls, WorkUpCalls {
   previewPhoto(file: Blob, maxSide: number): { image: Blob; width: number; height: number };
   analyzePhoto(file: Blob, activeKeratitis: boolean): PhotoResult;
   combineCauses(causes: Cause[]): Cause;
+  timeEngine(engine: EngineName): Timing;
   loadNetwork(id: string, onnx: Blob): EngineName;
   runNetwork(id: string, input: Float32Array): { engine: EngineName; outputs: Float32Array[] };
   freeNetwork(id: string): undefined;

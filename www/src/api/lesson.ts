@@ -4,10 +4,13 @@ import { Refusal } from '../refusal.ts';
 import type { Contest, Reading, Taught, TeachFile, TestReport } from '../teach-protocol.ts';
 import { checkBlob, checkObject } from './arguments.ts';
 import type { Bridge, CallOptions } from './bridge.ts';
-import { acrossWorkers } from './readers.ts';
+import type { Pool } from './pool.ts';
 
 /** Few enough that copying them to the worker never holds up the page. */
 const READINGS_PER_MESSAGE = 250;
+
+/** Enough for the pool to see a batch. */
+const PHOTOS_IN_HAND = 32;
 
 export interface LessonInput {
   task: PhotoTask;
@@ -34,14 +37,16 @@ interface Learner {
  */
 export class Lesson {
   readonly #screener: Bridge;
+  readonly #pool: Pool;
   readonly #input: LessonInput;
   readonly #readings: Reading[] = [];
   readonly #ended = new AbortController();
   #learner: Learner | undefined;
   #reading: Promise<unknown> = Promise.resolve();
 
-  constructor(screener: Bridge, { task, files }: LessonInput) {
+  constructor(screener: Bridge, pool: Pool, { task, files }: LessonInput) {
     this.#screener = screener;
+    this.#pool = pool;
     this.#input = { task, files: checkTeachFiles(files) };
   }
 
@@ -107,23 +112,40 @@ export class Lesson {
     if (unread.length === 0) return;
     onProgress?.({ loaded: done.size, total: photos.length });
 
-    let firstAt: number | undefined;
-    const stop = AbortSignal.any([this.#ended.signal, ...(signal ? [signal] : [])]);
-    await acrossWorkers(this.#screener, unread, stop, async (worker, index, signal) => {
-      const { file } = this.#input.files[index] as TeachFile;
-      const sample = await worker
-        .call('samplePhoto', [file], { signal })
-        .catch((error: unknown) => {
-          const isPhotoAtFault = error instanceof Refusal && error.code !== 'download-failed';
-          if (!isPhotoAtFault || signal.aborted || worker.isDestroyed) throw error;
-          return { code: error.code, message: error.message };
+    const failure = new AbortController();
+    const stop = AbortSignal.any([this.#ended.signal, failure.signal, ...(signal ? [signal] : [])]);
+    // If the model cannot load, that is no photo's fault.
+    await this.#screener.call('preparePhotos', [], { signal: stop });
+    const [queue, startedAt] = [unread.values(), performance.now()];
+    const work = async (): Promise<void> => {
+      for (const index of queue) {
+        const sample = await this.#sample(index, stop);
+        stop.throwIfAborted();
+        const loaded = this.#readings.push([index, sample]);
+        const each = (performance.now() - startedAt) / 1000 / (loaded - done.size);
+        onProgress?.({
+          loaded,
+          total: photos.length,
+          secondsLeft: each * (photos.length - loaded),
         });
-      const loaded = this.#readings.push([index, sample]);
-      firstAt ??= performance.now();
-      const each = (performance.now() - firstAt) / 1000 / (loaded - done.size - 1);
-      const secondsLeft = Number.isFinite(each) ? each * (photos.length - loaded) : undefined;
-      onProgress?.({ loaded, total: photos.length, secondsLeft });
-    });
+      }
+    };
+    try {
+      await Promise.all(Array.from({ length: PHOTOS_IN_HAND }, work));
+    } finally {
+      failure.abort();
+    }
+  }
+
+  async #sample(index: number, signal: AbortSignal): Promise<Reading[1]> {
+    const { file } = this.#input.files[index] as TeachFile;
+    try {
+      return await this.#pool.call('samplePhoto', [file], { signal });
+    } catch (error) {
+      const isPhotoAtFault = error instanceof Refusal && error.code !== 'download-failed';
+      if (!isPhotoAtFault || this.#screener.isDestroyed) throw error;
+      return { code: error.code, message: error.message };
+    }
   }
 
   #open(): Learner {

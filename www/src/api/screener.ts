@@ -11,9 +11,11 @@ import type {
 import type { NamedPacks } from '../packs-protocol.ts';
 import {
   ENGINE_CHOICES,
+  ENGINE_NAMES,
   type EngineChoice,
   type EngineName,
   type PhotoResult,
+  type Timing,
 } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import type { FollowUpInput } from '../work-up-protocol.ts';
@@ -21,6 +23,7 @@ import { checkBlob, checkObject, checkText } from './arguments.ts';
 import { Bridge, type CallOptions } from './bridge.ts';
 import type { Diagnostics } from './diagnostics.ts';
 import { type PacksListener, resolvePacks } from './packs.ts';
+import { Pool } from './pool.ts';
 import { TeachScreener } from './teach.ts';
 import { workerFiles } from './worker-files.ts';
 
@@ -59,6 +62,7 @@ export function createScreener(options: ScreenerOptions = {}): Promise<Screener>
 /** Everything that KeraScreen computes. The work happens in a worker that this owns. */
 export class Screener extends TeachScreener {
   readonly #bridge: Bridge;
+  readonly #pool: Pool;
   #networks = 0;
 
   constructor({ engine = 'auto', assetsUrl, onEngine, packs = {}, onPacks }: ScreenerOptions) {
@@ -69,7 +73,9 @@ export class Screener extends TeachScreener {
     const { script, moved } = workerFiles(assetsUrl);
     const start = { engine, packs: resolvePacks(packs), moved };
     const bridge = new Bridge(script, start, (name) => onEngine?.(name));
-    super(bridge, onPacks);
+    const pool = new Pool(bridge);
+    super(bridge, pool, onPacks);
+    this.#pool = pool;
     this.#bridge = bridge;
   }
 
@@ -84,7 +90,7 @@ export class Screener extends TeachScreener {
   }
 
   async previewPhoto(file: Blob, options?: CallOptions & { maxSide?: number }): Promise<Preview> {
-    return this.#bridge.call('previewPhoto', [checkBlob(file), options?.maxSide ?? 2048], options);
+    return this.#pool.call('previewPhoto', [checkBlob(file), options?.maxSide ?? 2048], options);
   }
 
   async analyzePhoto(
@@ -92,7 +98,7 @@ export class Screener extends TeachScreener {
     options?: CallOptions & { activeKeratitis?: boolean },
   ): Promise<PhotoResult> {
     const isConfirmed = options?.activeKeratitis === true;
-    return this.#bridge.call('analyzePhoto', [checkBlob(file), isConfirmed], options);
+    return this.#pool.call('analyzePhoto', [checkBlob(file), isConfirmed], options);
   }
 
   /** One answer from the causes of several photos of one eye. */
@@ -157,6 +163,16 @@ export class Screener extends TeachScreener {
   /** Versions, the engine, the adapter and timings, for a fault report. No patient data. */
   diagnostics(): Promise<Diagnostics> {
     return this.#bridge.logbook.read();
+  }
+
+  /** Times one engine on this device, in a worker of its own. */
+  async timeEngine(engine: EngineName, options?: CallOptions): Promise<Timing> {
+    if (!ENGINE_NAMES.includes(engine)) {
+      const names = ENGINE_NAMES.join(', ');
+      throw new Refusal('bad-input', `"${engine}" is not an engine. Use one of: ${names}.`);
+    }
+    const worker = this.#bridge.sibling();
+    return worker.call('timeEngine', [engine], options).finally(() => worker.destroy());
   }
 
   /** Loads any ONNX model that has one float32 input. */

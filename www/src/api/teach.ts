@@ -18,6 +18,7 @@ import {
   type ReadOptions,
 } from './lesson.ts';
 import { PackScreener, type PacksListener } from './packs.ts';
+import type { Pool } from './pool.ts';
 
 const PHOTO_TASKS: readonly PhotoTask[] = ['lesion', 'cause', 'follow-up'];
 
@@ -33,10 +34,12 @@ export interface TestInput extends Contest, Pick<Choices, 'mapping'> {
 /** The part of a screener that makes packs. */
 export class TeachScreener extends PackScreener {
   readonly #bridge: Bridge;
+  readonly #pool: Pool;
 
-  constructor(bridge: Bridge, onPacks: PacksListener | undefined) {
+  constructor(bridge: Bridge, pool: Pool, onPacks: PacksListener | undefined) {
     super(bridge, onPacks);
     this.#bridge = bridge;
+    this.#pool = pool;
   }
 
   /**
@@ -87,7 +90,7 @@ export class TeachScreener extends PackScreener {
       const tasks = `${PHOTO_TASKS.join(', ')}, or in teach() also ${TABLE_TASKS.join(', ')}`;
       throw new Refusal('bad-input', `"${input.task}" is not a task. Use one of: ${tasks}.`);
     }
-    const lesson = new Lesson(this.#bridge, input);
+    const lesson = new Lesson(this.#bridge, this.#pool, input);
     await lesson.review();
     return lesson;
   }

@@ -34,6 +34,7 @@ export class Device extends Part {
       <button type="button" class="link" @click=${this.#copyDiagnostics}>
         ${words.diagnostics.copy}
       </button>
+      ${offline ? html`<a href="benchmark.html" target="_blank">${words.benchmark}</a>` : nothing}
       ${offline?.hasUpdate ? this.#updateOffer(offline) : nothing}
       ${dialog(
         this.text,

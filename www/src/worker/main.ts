@@ -3,6 +3,7 @@
 import type { Footage } from '../corvis-protocol.ts';
 import type { FromWorker, ToWorker } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
+import { benchmarkCalls } from './benchmark.ts';
 import { corvisCalls } from './corvis/calls.ts';
 import { Downloads } from './download.ts';
 import { Engines } from './engines/choose.ts';
@@ -65,6 +66,7 @@ function start({
     ...workUpCalls(host),
     ...packCalls(host),
     ...teachCalls(host),
+    ...benchmarkCalls(host),
   };
 }
 

@@ -1,28 +1,75 @@
-//! Miniatures of real architectures, whose sizes come from the seed.
+//! Real architectures with seeded weights. Most are miniatures, whose sizes come from the seed.
 
 use super::net::{Net, Tensor, int, ints, window};
 
 pub fn densenet(net: &mut Net, input: Tensor) -> Vec<Tensor> {
     let growth = net.rng.usize(3..=12);
-    let mut features = stem(net, &input, 2 * growth);
-    for block in 0..2 {
-        let mut parts = vec![features];
-        // Twelve layers make the long Concats that wonnx, and rten's shape inference, get wrong.
-        for _ in 0..[net.rng.usize(1..=3), 12][block] {
-            let joined = net.concat(&parts);
-            let narrow = preactivated_conv(net, &joined, 2 * growth, 1);
-            parts.push(preactivated_conv(net, &narrow, growth, 3));
+    // Twelve layers make the long Concats that wonnx, and rten's shape inference, get wrong.
+    let blocks = [net.rng.usize(1..=3), 12];
+    let flat = dense_features(net, &input, growth, 2, &blocks);
+    vec![classifier(net, &flat)]
+}
+
+/// At full size, for benchmarks.
+pub fn densenet_169(net: &mut Net, input: Tensor) -> Vec<Tensor> {
+    let flat = dense_features(net, &input, 32, 4, &[6, 12, 32, 32]);
+    vec![net.linear(&flat, flat.channels, 1000)]
+}
+
+/// At full size, for benchmarks.
+pub fn resnet_50(net: &mut Net, input: Tensor) -> Vec<Tensor> {
+    let mut features = stem(net, &input, 64);
+    for (stage, blocks) in [3, 4, 6, 3].into_iter().enumerate() {
+        let width = 64 << stage;
+        for block in 0..blocks {
+            let stride = if stage > 0 && block == 0 { 2 } else { 1 };
+            let narrow = conv_norm_relu(net, &features, width, 1, 1);
+            let spatial = conv_norm_relu(net, &narrow, width, 3, stride);
+            let branch = conv_norm(net, &spatial, 4 * width, 1, 1);
+            if block == 0 {
+                features = conv_norm(net, &features, 4 * width, 1, stride);
+            }
+            let sum = net.add(&branch, &features);
+            features = net.unary("Relu", &sum);
         }
-        features = net.concat(&parts);
-        if block == 0 {
+    }
+    let flat = pooled(net, &features);
+    vec![net.linear(&flat, flat.channels, 1000)]
+}
+
+fn dense_features(
+    net: &mut Net,
+    input: &Tensor,
+    growth: usize,
+    bottleneck: usize,
+    blocks: &[usize],
+) -> Tensor {
+    let mut features = stem(net, input, 2 * growth);
+    for (block, &layers) in blocks.iter().enumerate() {
+        if block > 0 {
             let halved = preactivated_conv(net, &features, features.channels / 2, 1);
             features = net.average_pool(&halved, 2, 0);
         }
+        let mut parts = vec![features];
+        for _ in 0..layers {
+            let joined = net.concat(&parts);
+            let narrow = preactivated_conv(net, &joined, bottleneck * growth, 1);
+            parts.push(preactivated_conv(net, &narrow, growth, 3));
+        }
+        features = net.concat(&parts);
     }
     let features = net.norm_relu(&features);
-    let pooled = net.unary("GlobalAveragePool", &features);
-    let flat = net.unary("Flatten", &pooled);
-    vec![classifier(net, &flat)]
+    pooled(net, &features)
+}
+
+fn pooled(net: &mut Net, features: &Tensor) -> Tensor {
+    let pooled = net.unary("GlobalAveragePool", features);
+    net.unary("Flatten", &pooled)
+}
+
+fn conv_norm(net: &mut Net, source: &Tensor, filters: usize, size: usize, stride: usize) -> Tensor {
+    let features = net.conv(source, filters, size, stride);
+    net.batch_norm(&features)
 }
 
 /// Ends as PyTorch's current exporter ends it; [`densenet`] ends as the older one does.
@@ -36,11 +83,9 @@ pub fn resnet(net: &mut Net, input: Tensor) -> Vec<Tensor> {
             branch = conv_norm_relu(net, &branch, width, 1, 1);
         }
         branch = conv_norm_relu(net, &branch, width, 3, stride);
-        branch = net.conv(&branch, filters, if is_bottleneck { 1 } else { 3 }, 1);
-        branch = net.batch_norm(&branch);
+        branch = conv_norm(net, &branch, filters, if is_bottleneck { 1 } else { 3 }, 1);
         if stride > 1 {
-            features = net.conv(&features, filters, 1, stride);
-            features = net.batch_norm(&features);
+            features = conv_norm(net, &features, filters, 1, stride);
         }
         let sum = net.add(&branch, &features);
         features = net.unary("Relu", &sum);
@@ -166,8 +211,8 @@ fn conv_norm_relu(
     size: usize,
     stride: usize,
 ) -> Tensor {
-    let features = net.conv(source, filters, size, stride);
-    net.norm_relu(&features)
+    let features = conv_norm(net, source, filters, size, stride);
+    net.unary("Relu", &features)
 }
 
 fn preactivated_conv(net: &mut Net, source: &Tensor, filters: usize, size: usize) -> Tensor {

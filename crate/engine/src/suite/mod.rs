@@ -61,6 +61,19 @@ impl Case {
     }
 }
 
+/// Whole networks by name, to time on. Their weights are seeded, which changes no time.
+pub fn full_size() -> [(&'static str, Vec<u8>); 2] {
+    let families: [(_, Family); 2] = [
+        ("densenet169", families::densenet_169),
+        ("resnet50", families::resnet_50),
+    ];
+    families.map(|(name, family)| {
+        let (mut net, input) = Net::new(0, [3, 224, 224]);
+        let outputs = family(&mut net, input);
+        (name, net.export(&outputs))
+    })
+}
+
 /// The fixed cases, and `seeds` of each random family.
 pub fn cases(seeds: u64) -> Vec<Case> {
     let mut cases = vec![

@@ -94,7 +94,7 @@ impl Eye {
             }
             let from_glint = (at[0] - glint[0]).hypot(0.7 * (at[1] - glint[1]));
             colour = mix(colour, [1.0; 3], ramp(0.06, 0.03, from_glint));
-            let grain = 0.03 * self.noise(18, [150.0 * x, 150.0 * y]);
+            let grain = 0.055 * self.noise(18, [150.0 * x, 150.0 * y]);
             let falloff = 1.0 + grain - 0.1 * (at[0] * at[0] + at[1] * at[1]);
             (self.lids_over(colour, at)).map(|it| (255.0 * it * exposure * falloff + 0.5) as u8)
         };
@@ -121,7 +121,7 @@ impl Eye {
         if limbus < 1.0 {
             let around = |scale: f32| [x, y].map(|it| it * (scale / distance.max(0.01) + 3.0));
             let fibres =
-                0.08 * self.noise(2, around(14.0)) + 0.2 * self.clouds(3, [7.0 * x, 7.0 * y]);
+                0.11 * self.noise(2, around(14.0)) + 0.2 * self.clouds(3, [7.0 * x, 7.0 * y]);
             let shade = 1.0 + fibres - 0.45 * ramp(0.65, 0.98, distance);
             let pupil = ramp(self.pupil + 0.02, self.pupil - 0.02, distance);
             iris = mix(self.iris.map(|it| it * shade), [0.07, 0.06, 0.06], pupil);

@@ -27,6 +27,10 @@ export class Backends {
       const { CpuNetwork } = await this.#modules.core();
       return runner('cpu', graphs, plans, (plan) => new CpuNetwork(plan));
     }
+    return this.rten(graphs);
+  }
+
+  async rten(graphs: Graph[]): Promise<Runner> {
     const { RtenNetwork } = await this.#modules.rten();
     return runner('rten', graphs, graphs, (graph) => new RtenNetwork(graph.toOnnx()));
   }
@@ -53,7 +57,12 @@ export class Backends {
 
   /** Rejects where there is no adapter, or one that only imitates a GPU. */
   async requireRealGpu(): Promise<void> {
-    if ((await adapter()).info.isFallbackAdapter) throw noGpu();
+    if ((await adapter()).info.isFallbackAdapter) {
+      throw new Refusal(
+        'engine-unavailable',
+        'This browser only imitates a GPU on the processor. Choose the Auto or CPU engine.',
+      );
+    }
   }
 }
 

@@ -56,6 +56,12 @@ export class Engines {
     }
   }
 
+  /** Just that engine, unchecked. A software adapter's time would say nothing about a GPU. */
+  async loadToTime(engine: EngineName, graphs: Graph[]): Promise<Runner> {
+    if (engine === 'webgpu' || engine === 'wonnx') await this.#backends.requireRealGpu();
+    return this.#backends[engine](graphs);
+  }
+
   async #tryGpu(graphs: Graph[]): Promise<Runner> {
     if (this.#guard.avoidsGpu) throw new Error('the last attempt crashed the tab');
     await this.#backends.requireRealGpu();

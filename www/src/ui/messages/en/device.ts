@@ -8,6 +8,7 @@ export const device = {
     unavailable: 'Offline use needs HTTPS, and a browser that allows storage.',
   },
   install: 'Install',
+  benchmark: 'Measure this device',
   update: {
     available: 'A new version is ready.',
     take: 'Update and reload',
