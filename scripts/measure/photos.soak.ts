@@ -1,5 +1,6 @@
 import { DATA, NO_DATA } from '../../tests/support/data.ts';
-import { expect, patchWorker, test } from '../../tests/support/site.ts';
+import { expect, test } from '../../tests/support/site.ts';
+import { wasmMegabytes, watchMemory } from './memory.ts';
 
 const WARM_UP = 50;
 const PHOTOS = 1000;
@@ -13,24 +14,9 @@ const PATHS = [
   'labelled/labels.csv',
 ];
 
-declare const memories: WebAssembly.Memory[];
-
 test('memory stays flat over a thousand photos', async ({ host }) => {
   test.skip(!DATA, NO_DATA);
-  await patchWorker(host, () => {
-    const found: unknown[] = [];
-    Object.assign(globalThis, { memories: found });
-    const instantiate = WebAssembly.instantiate.bind(WebAssembly);
-    Reflect.set(
-      WebAssembly,
-      'instantiate',
-      async (bytes: BufferSource, imports: WebAssembly.Imports) => {
-        const result = await instantiate(bytes, imports);
-        found.push(result.instance.exports.memory);
-        return result;
-      },
-    );
-  });
+  await watchMemory(host);
   const screener = await host.evaluateHandle(() => kerascreen.createScreener());
   async function megabytesAfter(photos: number): Promise<number> {
     const answered = await screener.evaluate(
@@ -43,10 +29,7 @@ test('memory stays flat over a thousand photos', async ({ host }) => {
       [photos, PATHS] as const,
     );
     expect(answered).toBe((photos * 3) / 5);
-    const bytes = await host
-      .workers()[0]
-      ?.evaluate(() => memories.reduce((sum, { buffer }) => sum + buffer.byteLength, 0));
-    return (bytes ?? NaN) / 1e6;
+    return wasmMegabytes(host.workers()[0]);
   }
   const [warm, last] = [await megabytesAfter(WARM_UP), await megabytesAfter(PHOTOS)];
   console.log(
