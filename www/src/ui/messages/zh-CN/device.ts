@@ -10,6 +10,7 @@ export const device: typeof english = {
     unavailable: '离线使用需要 HTTPS，且浏览器须允许存储。',
   },
   install: '安装',
+  benchmark: '测试本设备速度（英文页面）',
   update: {
     available: '新版本已就绪。',
     take: '更新并刷新',
