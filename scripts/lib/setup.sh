@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 # shellcheck source=scripts/lib/toolchain.sh
 source scripts/lib/toolchain.sh
+# shellcheck source=scripts/lib/background.sh
+source scripts/lib/background.sh
 
 if ! command -v npm >/dev/null; then
   echo "KeraScreen needs Node.js 20.19 or later. Install it (https://nodejs.org), then run this again." >&2
