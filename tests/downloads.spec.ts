@@ -45,8 +45,8 @@ test('wrong bytes are fetched again, past the browser’s cache, and never used'
   const host = await serve({ '/site/': 'www/dist' });
   const { path, bytes } = builtFile(/core_bg/);
   const damaged = Buffer.from(bytes);
-  // In the module's last section, where the browser would accept it.
-  damaged[bytes.length - 2]! ^= 1;
+  // In gzip's time stamp, which only the hash covers.
+  damaged[4]! ^= 1;
   const call = await open(page, host);
   for (const body of [damaged, bytes.subarray(0, 1000), '<!doctype html>Sign in to the Wi-Fi']) {
     host.put(`/site/${path}`, body, { 'cache-control': 'max-age=86400' });

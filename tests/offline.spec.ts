@@ -45,7 +45,7 @@ test('after one visit the whole site works with the server stopped', async ({ pa
   await expect(page.getByText('Ready offline')).toBeVisible();
   await expect(page).toHaveTitle('asked');
   for (const { url, size } of builtRelease().files) {
-    if (size > 1e6) expect(host.rangesOf(`/app/${url}`), url).toEqual(['whole']);
+    if (size > 5e5) expect(host.rangesOf(`/app/${url}`), url).toEqual(['whole']);
   }
   const devTools = await page.context().newCDPSession(page);
   const { installabilityErrors } = await devTools.send('Page.getInstallabilityErrors');
@@ -140,8 +140,8 @@ test('downloads resume on the next visit, and the background gives way to the us
     host.next(`/${path}`, (response) => {
       isCut = false;
       response.on('close', () => (isCut = true));
-      response.writeHead(200, { 'content-length': bytes.length }).write(bytes.subarray(0, 1e6));
-      setTimeout(() => response.write(bytes.subarray(1e6, 1e6 + 100)), 2200);
+      response.writeHead(200, { 'content-length': bytes.length }).write(bytes.subarray(0, 5e5));
+      setTimeout(() => response.write(bytes.subarray(5e5, 5e5 + 100)), 2200);
     });
   stall(weights);
   await page.goto(host.origin);
@@ -153,7 +153,7 @@ test('downloads resume on the next visit, and the background gives way to the us
   stall(rten);
   await page.reload();
   await expect.poll(() => keptKeys(page)).toContain(`pieces/${rten.sha256}`);
-  expect(host.rangesOf(`/${weights.path}`)).toEqual(['whole', 'bytes=1000100-']);
+  expect(host.rangesOf(`/${weights.path}`)).toEqual(['whole', 'bytes=500100-']);
   await expect(app(page)).toHaveAttribute('data-offline', 'saving');
   await expect(page.getByText(/Saving for offline use: \d+%/)).toBeVisible();
 
@@ -163,7 +163,7 @@ test('downloads resume on the next visit, and the background gives way to the us
   await expect.poll(() => host.rangesOf(`/${rten.path}`)).toHaveLength(2);
   await page.getByRole('combobox', { name: 'Engine' }).selectOption('cpu');
   await expectReady(page);
-  expect(host.rangesOf(`/${rten.path}`).slice(0, 2)).toEqual(['whole', 'bytes=1000100-']);
+  expect(host.rangesOf(`/${rten.path}`).slice(0, 2)).toEqual(['whole', 'bytes=500100-']);
   expect(await keptKeys(page)).not.toContain('pieces');
 });
 

@@ -22,7 +22,7 @@ test('a first visit on a slow link that drops out', async ({ page, serve }) => {
 
   for (const { url } of builtRelease().files) {
     const bytes = readFileSync(`www/dist/${url}`);
-    const packed = /\.(js|wasm)$/.test(url) ? gzipSync(bytes) : undefined;
+    const packed = url.endsWith('.js') ? gzipSync(bytes) : undefined;
     needed += (packed ?? bytes).length;
     host.answers.set(`/${url}`, (response, { headers }) => {
       const from = Number(/\d+/.exec(headers.range ?? '0'));

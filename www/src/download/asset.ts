@@ -3,6 +3,8 @@ export interface Asset {
   url: string;
   size: number;
   sha256: string;
+  /** The size and the hash are those of the compressed bytes. */
+  isGzipped?: boolean;
 }
 
 /**

@@ -31,6 +31,13 @@ export class Downloads {
   }
 
   async fetch(asset: Asset): Promise<Uint8Array<ArrayBuffer>> {
+    const bytes = await this.#bytesOf(asset);
+    if (!asset.isGzipped) return bytes;
+    const unpacked = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
+    return new Uint8Array(await new Response(unpacked).arrayBuffer());
+  }
+
+  async #bytesOf(asset: Asset): Promise<Uint8Array<ArrayBuffer>> {
     const { sha256 } = asset;
     const store = await Store.find(SITE_FOLDER);
     const stored = await store
