@@ -40,9 +40,3 @@ const ELEMENTS = {
 export function defineElements(): void {
   define(ELEMENTS);
 }
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'kera-screen': KeraScreen;
-  }
-}

@@ -286,3 +286,9 @@ export class KeraScreen extends LitElement {
     if (this.session) void this.card.show(this.session.screener, pack);
   }
 }
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'kera-screen': KeraScreen;
+  }
+}
