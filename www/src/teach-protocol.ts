@@ -51,14 +51,16 @@ export type Reading = [file: number, sample: Uint8Array | Refusal];
 /** A worker holds one lesson at most. */
 export interface TeachCalls {
   samplePhoto(file: Blob): Uint8Array;
+  /** The files that `openLesson` wants, in its order. */
+  tablesAmong(paths: string[]): number[];
   /** Returns the files to read. */
-  openLesson(task: PhotoTask, files: TeachFile[]): number[];
+  openLesson(task: PhotoTask, paths: string[], tables: Blob[]): number[];
   addReadings(readings: Reading[]): undefined;
   reviewLesson(choices: Choices): Review;
   fitLesson(choices: Choices): Taught;
   fitTable(task: TableTask, files: TeachFile[], choices: Choices): Taught;
   /** Refuses a contest that cannot work. One of tables has no photo task. */
   planTest(contest: Contest): PhotoTask | undefined;
-  testLesson(contest: Contest, choices: Choices): TestReport;
+  testLesson(contest: Contest, choices: Choices, files: TeachFile[]): TestReport;
   testTable(contest: Contest, files: TeachFile[]): TestReport;
 }

@@ -63,6 +63,18 @@ export class Lesson {
     return reading;
   }
 
+  /** Takes over what another lesson has read of the very same Blobs. Call it before `read`. */
+  async inherit(earlier: Lesson): Promise<void> {
+    const photos = await this.#open().photos;
+    const read = new Map(
+      earlier.#readings.map(([at, sample]) => [earlier.#input.files[at]?.file, sample]),
+    );
+    for (const index of photos) {
+      const sample = read.get(this.#input.files[index]?.file);
+      if (sample) this.#readings.push([index, sample]);
+    }
+  }
+
   /** Fits and tests a pack. Progress is in percent. */
   async fit(choices: Choices = {}, options?: CallOptions): Promise<Taught> {
     return this.#longCall(options, (bridge) =>
@@ -77,7 +89,11 @@ export class Lesson {
     )
       throw new Refusal('bad-input', `Choose a ${this.#input.task} pack for this lesson.`);
     return this.#longCall(options, (bridge) =>
-      bridge.call('testLesson', [checkContest(contest), checkObject(choices, 'choices')], options),
+      bridge.call(
+        'testLesson',
+        [checkContest(contest), checkObject(choices, 'choices'), this.#input.files],
+        options,
+      ),
     );
   }
 
@@ -152,7 +168,13 @@ export class Lesson {
     this.#ended.signal.throwIfAborted();
     if (this.#learner) return this.#learner;
     const bridge = this.#screener.sibling();
-    const photos = bridge.call('openLesson', [this.#input.task, this.#input.files]);
+    const { task, files } = this.#input;
+    const paths = files.map(({ path }) => path);
+    // Only the tables go: sending a file costs the page half a millisecond, and there may be 20,000.
+    const photos = bridge.call('tablesAmong', [paths]).then((indices) => {
+      const tables = indices.map((index) => (files[index] as TeachFile).file);
+      return bridge.call('openLesson', [task, paths, tables]);
+    });
     photos.catch(() => {
       if (this.#learner?.bridge === bridge) this.#dropLearner();
     });

@@ -1,8 +1,18 @@
+const AT_A_TIME = 4;
+
 /** The files of a drop, with those inside folders named by their paths. Call it during the event. */
 export async function droppedFiles({ items, files }: DataTransfer): Promise<File[]> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return [...files];
-  return (await Promise.all(entries.map(filesUnder))).flat();
+  return filesOf(entries);
+}
+
+/** A few at a time, because the answers to thousands of requests would arrive as one long task. */
+async function filesOf(entries: FileSystemEntry[]): Promise<File[]> {
+  const found: File[][] = [];
+  for (let at = 0; at < entries.length; at += AT_A_TIME)
+    found.push(...(await Promise.all(entries.slice(at, at + AT_A_TIME).map(filesUnder))));
+  return found.flat();
 }
 
 async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
@@ -23,5 +33,5 @@ async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
     children.push(...some.filter(({ name }) => !name.startsWith('.')));
   }
   children.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
-  return (await Promise.all(children.map(filesUnder))).flat();
+  return filesOf(children);
 }

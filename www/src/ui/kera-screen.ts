@@ -5,6 +5,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { checkBlobs } from '../api/arguments.ts';
 import { parsePacks } from '../api/packs.ts';
 import type { Offline } from '../offline/offline.ts';
+import type { Task } from '../packs-protocol.ts';
 import type { EngineChoice } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import type { CardDialog } from './card-dialog.ts';
@@ -55,7 +56,7 @@ export class KeraScreen extends LitElement {
   @query('input[type=file]') private picker!: HTMLInputElement;
   @query('kera-screen-card') private card!: CardDialog;
 
-  readonly #drop = new FileDrop(this, (files) => void this.#take(files));
+  readonly #drop = new FileDrop(this, (files) => this.#takeDropped(files));
   readonly #workspace = new Workspace(() => this.requestUpdate());
   readonly #pages = new LazyPages(() => this.requestUpdate());
   readonly #announcer = new Announcer(this);
@@ -81,7 +82,7 @@ export class KeraScreen extends LitElement {
 
   /** Whether any patient data is in hand. */
   get hasCase(): boolean {
-    return !this.#workspace.isEmpty || this.arrivals > 0;
+    return !this.#workspace.isEmpty || this.arrivals > 0 || Boolean(this.session?.shelf.isTeaching);
   }
 
   /** Takes files as a drop does. With an `eye`, they are part of the patient's case. */
@@ -153,6 +154,7 @@ export class KeraScreen extends LitElement {
         @choose-files=${() => this.picker.click()}
         @open-page=${(event: PartEvent<'open-page'>) => this.#choose(event.detail)}
         @new-patient=${this.#startAfresh}
+        @teach=${(event: PartEvent<'teach'>) => this.#teach(event.detail)}
         @show-card=${(event: PartEvent<'show-card'>) => this.#showCard(event.detail)}
       >
         <input type="file" multiple hidden @change=${this.#takePicked} />
@@ -183,7 +185,7 @@ export class KeraScreen extends LitElement {
             ${session && engineControl(text, this.engine, session.model, (engine) => (this.engine = engine))}
           </div>
         </footer>
-        ${this.#drop.isOver ? html`<div class="drop-veil"><p>${text.dropNow}</p></div>` : nothing}
+        ${this.#drop.isOver ? html`<div class="drop-veil"><p>${page === 'teach' ? text.teach.dropNow : text.dropNow}</p></div>` : nothing}
         <kera-screen-card></kera-screen-card>
       </div>
     `;
@@ -269,6 +271,21 @@ export class KeraScreen extends LitElement {
     }).finally(() => this.arrivals--);
     // A tab that the user chose in the meantime stays.
     if (page && choices === this.#choices) this.page = page;
+  }
+
+  #teach(task: Task): void {
+    this.#started().shelf.taskToTeach = task;
+    this.#choose('teach');
+  }
+
+  /** What is dropped on the Teach page is no patient's, and may be thousands of photos. */
+  #takeDropped(files: Promise<File[]> | File[]): void {
+    if (this.#openPage !== 'teach') {
+      void this.#take(files);
+      return;
+    }
+    this.#started().shelf.filesToTeach.push(files);
+    this.requestUpdate();
   }
 
   #retry(session: Session): void {

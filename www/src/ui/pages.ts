@@ -8,7 +8,15 @@ import type { Session } from './session.ts';
 import type { Workspace } from './workspace.ts';
 
 /** In the order of their tabs. */
-export const PAGES = ['home', 'photo', 'work-up', 'follow-up', 'keratoconus', 'models'] as const;
+export const PAGES = [
+  'home',
+  'photo',
+  'work-up',
+  'follow-up',
+  'keratoconus',
+  'models',
+  'teach',
+] as const;
 
 export type PageName = (typeof PAGES)[number];
 
@@ -22,6 +30,7 @@ export function pagesOf(modules: string | null): readonly [PageName, ...PageName
 /** The pages that are fetched when first opened, each as `<kera-screen-NAME>`. */
 const LAZY_PAGES: Partial<Record<PageName, () => Promise<{ default: typeof Page }>>> = {
   models: () => import('./models/models-page.ts'),
+  teach: () => import('./teach/teach-page.ts'),
 };
 
 export function tabs(

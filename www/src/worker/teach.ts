@@ -2,7 +2,7 @@
 
 import type { Lesson, Taught as Fitted } from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
-import type { Taught, TeachCalls, TeachFile } from '../teach-protocol.ts';
+import type { Taught, TeachCalls } from '../teach-protocol.ts';
 import { type Handlers, type Host, readFile } from './host.ts';
 import { Queue } from './tasks.ts';
 import { readTable, soleTable, testCalls, testLesson } from './testing.ts';
@@ -10,7 +10,6 @@ import { readTable, soleTable, testCalls, testLesson } from './testing.ts';
 export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
   const queue = new Queue();
   let opened: Lesson | undefined;
-  let openedFiles: TeachFile[] = [];
   const percent = (signal: AbortSignal) => (share: number) =>
     host.report(signal, { loaded: Math.round(100 * share), total: 100 });
 
@@ -26,16 +25,18 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
 
     samplePhoto: (signal, file) => host.photos.sample(signal, file),
 
-    openLesson: (_signal, task, files) =>
+    tablesAmong: async (_signal, paths) => [
+      ...(await host.modules.learn()).Lesson.tablesAmong(paths),
+    ],
+
+    openLesson: (_signal, task, paths, files) =>
       queue.run(async () => {
         const { Lesson } = await host.modules.learn();
-        const paths = files.map((it) => it.path);
         const tables = [];
-        for (const index of Lesson.tablesAmong(paths)) {
-          tables.push(await readTable(host, files[index]?.file as Blob));
+        for (const file of files) {
+          tables.push(await readTable(host, file));
         }
         opened = new Lesson(task, paths, tables);
-        openedFiles = files;
         return [...opened.unread()];
       }),
 
@@ -60,10 +61,8 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
       return unwrap(Taught.fromTable(task, table, choices, percent(signal)));
     },
 
-    testLesson: (signal, contest, choices) =>
-      withLesson((lesson) =>
-        testLesson(host, signal, { lesson, files: openedFiles }, contest, choices),
-      ),
+    testLesson: (signal, contest, choices, files) =>
+      withLesson((lesson) => testLesson(host, signal, { lesson, files }, contest, choices)),
   };
 }
 

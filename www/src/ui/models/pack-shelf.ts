@@ -15,6 +15,10 @@ export class PackShelf {
   installations: readonly Installation[] = [];
   /** The task that the Teach page should open on. */
   taskToTeach: Task | undefined;
+  /** What was dropped on the Teach page, until that page takes it. */
+  readonly filesToTeach: (Promise<File[]> | File[])[] = [];
+  /** Whether the Teach page holds work that leaving would lose. */
+  isTeaching = false;
   readonly #screener: Promise<Screener>;
   readonly #onChange: () => void;
 

@@ -7,6 +7,7 @@ import { home } from './home.ts';
 import { patient } from './patient.ts';
 import { photo } from './photo.ts';
 import { shell } from './shell.ts';
+import { teach } from './teach.ts';
 import { workUp } from './work-up.ts';
 
 export default {
@@ -21,5 +22,6 @@ export default {
   device,
   home,
   patient,
+  teach,
   workUp,
 };

@@ -23,6 +23,7 @@ export const shell = {
     'follow-up': 'Follow-up',
     keratoconus: 'Keratoconus',
     models: 'Models',
+    teach: 'Teach',
   } satisfies Record<PageName, string>,
   pageFailed: 'This page could not be loaded. Check the connection and try again.',
   language: 'Language',

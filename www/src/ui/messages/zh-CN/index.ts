@@ -12,6 +12,7 @@ import { models } from './models.ts';
 import { patient } from './patient.ts';
 import { photo } from './photo.ts';
 import { shell } from './shell.ts';
+import { teach } from './teach.ts';
 import { workUp } from './work-up.ts';
 
 export default {
@@ -25,5 +26,6 @@ export default {
   evaluation,
   home,
   patient,
+  teach,
   workUp,
 } satisfies Messages;

@@ -20,6 +20,7 @@ export const shell: typeof english = {
     'follow-up': '复诊',
     keratoconus: '圆锥角膜',
     models: '模型',
+    teach: '训练',
   },
   pageFailed: '无法加载此页面。请检查网络连接后重试。',
   language: '语言',
