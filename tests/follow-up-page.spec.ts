@@ -78,7 +78,7 @@ test('two ulcers show their heat maps, side by side and under the wipe', async (
   await page.locator('input[type=file]').first().setInputFiles(photoPath('ulcers/04.jpg'));
   await openTab(page, 'Follow-up');
   const [first, second] = visits(page);
-  await first.getByLabel('From the Photo tab').selectOption('04.jpg (no eye yet)');
+  await first.getByLabel('From the Photo tab').selectOption('04.jpg (eye not set)');
   await second.locator('input[type=file]').setInputFiles(photoPath('ulcers/06.jpg'));
   const heatMaps = page.getByRole('img', { name: 'Heat map' });
   await expect(heatMaps).toHaveCount(2);

@@ -195,13 +195,13 @@ test('the summary names the photo it uses, and a new patient does not inherit it
     .setInputFiles(['labelled/normal/slit-a-14.jpg', 'ulcers/04.jpg'].map(photoPath));
   await openTab(page, 'Work-up');
   await page.getByLabel('Infiltrate mm').fill('1,5');
-  await page.getByLabel('Photo used').selectOption('slit-a-14.jpg (no eye yet)');
+  await page.getByLabel('Photo used').selectOption('slit-a-14.jpg (eye not set)');
   await expect(summary(page).locator('[data-verdict=not-seen] img')).toHaveAccessibleName(
     /slit-a-14/,
   );
   await expect(page.locator('[data-prompt=disagreement]')).toContainText('saw no lesion');
 
-  await page.getByLabel('Photo used').selectOption('04.jpg (no eye yet)');
+  await page.getByLabel('Photo used').selectOption('04.jpg (eye not set)');
   await expect(summary(page).locator('[data-verdict=seen]')).toBeVisible();
   await expect(page.locator('[data-prompt=disagreement]')).toHaveCount(0);
 

@@ -18,6 +18,8 @@ export type {
   Signs,
   SignsFinding,
 } from '../generated/core.js';
+export type { BatchInput, Finding, PatientCase, Report } from '../generated/report.js';
+export type { CaseRequest } from './api/report.ts';
 export type { CallOptions } from './api/bridge.ts';
 export type { Diagnostics } from './api/diagnostics.ts';
 export { useBundledFiles } from './api/worker-files.ts';

@@ -11,6 +11,7 @@ use crate::table;
 
 /// The line ending shows up a transfer that treated the file as text.
 pub const PACK_MAGIC: &[u8; 8] = b"KSPACK\r\n";
+pub const CASE_MAGIC: &[u8; 8] = b"KSCASE\r\n";
 
 pub(crate) const HEAD_BYTES: u64 = 16_384;
 /// Room for a JPEG's metadata, and for the whole of a small TIFF, whose header may come last.
@@ -28,6 +29,7 @@ pub enum Kind {
     },
     Table,
     Pack,
+    Case,
     Other,
 }
 
@@ -45,6 +47,7 @@ pub fn kind_of(file: &mut (impl Read + Seek)) -> io::Result<Kind> {
                     height,
                 }),
             None if head.starts_with(PACK_MAGIC) => Kind::Pack,
+            None if head.starts_with(CASE_MAGIC) => Kind::Case,
             None if table::looks_like_table(&head) => Kind::Table,
             _ => Kind::Other,
         },

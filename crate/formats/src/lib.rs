@@ -10,6 +10,6 @@ mod unrounded;
 pub mod video;
 
 pub use error::FormatError;
-pub use kind::{Kind, PACK_MAGIC, kind_of};
+pub use kind::{CASE_MAGIC, Kind, PACK_MAGIC, kind_of};
 pub use photo::{check_photo_size, decode_photo};
 pub use picture::{Picture, Rect};

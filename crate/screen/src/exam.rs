@@ -31,7 +31,7 @@ pub struct Sizes {
 }
 
 /// A number, or the text that was typed for one.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(untagged)]
 pub enum Entry {

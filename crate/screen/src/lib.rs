@@ -2,6 +2,7 @@
 //! behind each finding. Nothing here does I/O or runs a network.
 
 pub mod card;
+pub mod case;
 pub mod cause;
 pub mod corvis;
 pub mod exam;
@@ -14,6 +15,7 @@ pub mod own;
 pub mod pack;
 pub mod photo;
 mod refusal;
+pub mod report;
 pub mod severity;
 pub mod signs;
 pub mod summary;

@@ -2,7 +2,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
-#[cfg(feature = "core")]
+#[cfg(any(feature = "core", feature = "report"))]
 mod blob;
 #[cfg(feature = "core")]
 mod cause;
@@ -21,6 +21,8 @@ mod library;
 mod photo;
 #[cfg(feature = "core")]
 mod picture;
+#[cfg(feature = "report")]
+mod report;
 #[cfg(feature = "rten")]
 mod rten;
 #[cfg(feature = "core")]

@@ -26,6 +26,11 @@ impl SignsScore {
         Ok(Self(Score::try_from(&*pack.0)?))
     }
 
+    #[wasm_bindgen(js_name = toJson)]
+    pub fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+
     pub fn score(
         &self,
         signs: Ts<Signs>,

@@ -24,7 +24,7 @@ import { Bridge, type CallOptions } from './bridge.ts';
 import type { Diagnostics } from './diagnostics.ts';
 import { type PacksListener, resolvePacks } from './packs.ts';
 import { Pool } from './pool.ts';
-import { TeachScreener } from './teach.ts';
+import { ReportScreener } from './report.ts';
 import { workerFiles } from './worker-files.ts';
 
 export interface ScreenerOptions {
@@ -60,7 +60,7 @@ export function createScreener(options: ScreenerOptions = {}): Promise<Screener>
 }
 
 /** Everything that KeraScreen computes. The work happens in a worker that this owns. */
-export class Screener extends TeachScreener {
+export class Screener extends ReportScreener {
   readonly #bridge: Bridge;
   readonly #pool: Pool;
   #networks = 0;

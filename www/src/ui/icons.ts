@@ -18,6 +18,10 @@ const SHAPES = {
   cornea: svg`<path d="M2 16c2.5-5 5.8-7.5 10-7.5s7.5 2.5 10 7.5" /><path d="M4 17.5c2.2-4 4.8-6 8-6s5.8 2 8 6M12 2.5v3M8.5 3l.6 2.6M15.5 3l-.6 2.6" />`,
   play: svg`<path d="M8 5.5v13l10-6.5z" />`,
   pause: svg`<path d="M9 6v12M15 6v12" />`,
+  save: svg`<path d="M12 4v11m-4.5-4.5L12 15l4.5-4.5M5 19.5h14" />`,
+  print: svg`<path d="M7 9V4h10v5M7 17H4V9h16v8h-3" /><path d="M7 14h10v6H7z" />`,
+  copy: svg`<rect x="8.5" y="8.5" width="11" height="11.5" rx="2" /><path d="M15.5 5.5V4h-11v11.5H6" />`,
+  report: svg`<path d="M6 3h8l4 4v14H6zM9 11h6m-6 3h6m-6 3h3" />`,
   lock: svg`<rect x="5" y="10.5" width="14" height="9.5" rx="2" /><path d="M8 10.5V8a4 4 0 0 1 8 0v2.5" />`,
 };
 

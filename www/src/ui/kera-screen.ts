@@ -2,6 +2,7 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult } f
 import { property, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 
+import type { Report } from '../../generated/report.js';
 import { checkBlobs } from '../api/arguments.ts';
 import { parsePacks } from '../api/packs.ts';
 import type { Offline } from '../offline/offline.ts';
@@ -9,11 +10,13 @@ import type { Task } from '../packs-protocol.ts';
 import type { EngineChoice } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import type { CardDialog } from './card-dialog.ts';
+import type { CaseBar } from './case/case-bar.ts';
+import type { ExportOptions, Exports } from './case/exports.ts';
 import { EYES, type OneEye } from './case/eyes.ts';
 import { engineControl, modelStatus } from './engine-status.ts';
 import { FileDrop } from './file-drop.ts';
 import { icon } from './icons.ts';
-import { takeFiles } from './intake.ts';
+import { type Arrival, takeFiles } from './intake.ts';
 import { refusalNotice } from './notice.ts';
 import { LazyPages, type PageName, pagesOf, tabs } from './pages.ts';
 import type { PartEvent } from './part.ts';
@@ -54,12 +57,16 @@ export class KeraScreen extends LitElement {
   /** Why some of the last files were not taken. */
   @state() private refusal: Refusal | undefined;
   @query('input[type=file]') private picker!: HTMLInputElement;
+  @query('kera-screen-case-bar') private caseBar!: CaseBar;
   @query('kera-screen-card') private card!: CardDialog;
 
   readonly #drop = new FileDrop(this, (files) => this.#takeDropped(files));
   readonly #workspace = new Workspace(() => this.requestUpdate());
   readonly #pages = new LazyPages(() => this.requestUpdate());
   readonly #announcer = new Announcer(this);
+  readonly #guardLeaving = (event: Event): void => {
+    if (this.hasUnsavedFindings) event.preventDefault();
+  };
   #caseId = '';
   #choices = 0;
 
@@ -85,6 +92,11 @@ export class KeraScreen extends LitElement {
     return !this.#workspace.isEmpty || this.arrivals > 0 || Boolean(this.session?.shelf.isTeaching);
   }
 
+  /** Whether leaving now would lose something that the user brought or entered. */
+  get hasUnsavedFindings(): boolean {
+    return this.#workspace.exports.hasUnsaved;
+  }
+
   /** Takes files as a drop does. With an `eye`, they are part of the patient's case. */
   async addFiles(files: Iterable<Blob>, options?: { eye?: OneEye | null }): Promise<void> {
     const eye = options?.eye ?? undefined;
@@ -94,7 +106,27 @@ export class KeraScreen extends LitElement {
       'name' in it ? (it as File) : new File([it], `${index + 1}`, { type: it.type }),
     );
     this.#announcer.fromHost(named);
-    await this.#take(named, eye);
+    await this.#take(named, { eye });
+  }
+
+  /** The patient's findings. Like the next three, it waits until every input has its answer. */
+  async getReport(options?: ExportOptions): Promise<Report> {
+    return (await this.#settled()).makeReport(options);
+  }
+
+  /** A FHIR R4 Bundle, as JSON text. */
+  async getFhir(options?: ExportOptions): Promise<string> {
+    return (await this.#settled()).makeFhir(options);
+  }
+
+  /** A row for every input, the batch's too. */
+  async getCsv(options?: ExportOptions): Promise<string> {
+    return (await this.#settled()).makeCsv(options);
+  }
+
+  /** The file that "Save case" writes. `addFiles` opens it again. */
+  async saveCase(options?: ExportOptions): Promise<Blob> {
+    return (await this.#settled()).saveCase(options);
   }
 
   /** Clears everything about the patient, without asking. */
@@ -106,11 +138,13 @@ export class KeraScreen extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    addEventListener('beforeunload', this.#guardLeaving);
     this.requestUpdate();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    removeEventListener('beforeunload', this.#guardLeaving);
     // An element that is only being moved is connected again at once, and keeps its photos.
     queueMicrotask(() => {
       if (this.isConnected) return;
@@ -151,6 +185,7 @@ export class KeraScreen extends LitElement {
         class="app"
         lang=${wording.language.tag}
         @files=${(event: PartEvent<'files'>) => this.#take(event.detail)}
+        @visit-files=${({ detail: { files, visit } }: PartEvent<'visit-files'>) => this.#take(files, { visit })}
         @choose-files=${() => this.picker.click()}
         @open-page=${(event: PartEvent<'open-page'>) => this.#choose(event.detail)}
         @new-patient=${this.#startAfresh}
@@ -255,7 +290,26 @@ export class KeraScreen extends LitElement {
     throw new Refusal('bad-input', 'Add <kera-screen> to the document first.');
   }
 
-  async #take(files: Promise<File[]> | File[], eye?: OneEye): Promise<void> {
+  async #settled(): Promise<Exports> {
+    this.#started();
+    const { exports } = this.#workspace;
+    await exports.settled();
+    return exports;
+  }
+
+  async #makeRoom(): Promise<boolean> {
+    const { signal } = this.#workspace;
+    await this.updateComplete;
+    if (!(await this.caseBar.mayDiscard()) || signal.aborted) return false;
+    if (this.#workspace.isEmpty) this.#workspace.clear();
+    else this.newPatient();
+    return true;
+  }
+
+  async #take(
+    files: Promise<File[]> | File[],
+    place?: Pick<Arrival, 'eye' | 'visit'>,
+  ): Promise<void> {
     const session = this.#started();
     const choices = this.#choices;
     this.refusal = undefined;
@@ -266,7 +320,8 @@ export class KeraScreen extends LitElement {
       workspace: this.#workspace,
       pages: pagesOf(this.modules),
       page: this.#openPage,
-      eye,
+      ...place,
+      makeRoom: () => this.#makeRoom(),
       refuse: (refusal) => this.#announcer.refuse((this.refusal = refusal)),
     }).finally(() => this.arrivals--);
     // A tab that the user chose in the meantime stays.

@@ -14,6 +14,8 @@ export const PAGES = [
   'work-up',
   'follow-up',
   'keratoconus',
+  'report',
+  'models',
   'models',
   'teach',
 ] as const;
@@ -29,6 +31,7 @@ export function pagesOf(modules: string | null): readonly [PageName, ...PageName
 
 /** The pages that are fetched when first opened, each as `<kera-screen-NAME>`. */
 const LAZY_PAGES: Partial<Record<PageName, () => Promise<{ default: typeof Page }>>> = {
+  report: () => import('./report/report-page.ts'),
   models: () => import('./models/models-page.ts'),
   teach: () => import('./teach/teach-page.ts'),
 };

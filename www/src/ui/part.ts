@@ -4,10 +4,13 @@ import type { Task } from '../packs-protocol.ts';
 import type { Messages } from './messages/index.ts';
 import type { PageName } from './pages.ts';
 import type { Wording } from './wording.ts';
+import type { VisitIndex } from './work-up/case-file.ts';
 
 /** The events that parts send up to `<kera-screen>`. They do not leave its shadow root. */
 export interface PartEvents {
   files: File[];
+  /** Files that were brought to one visit of the follow-up. */
+  'visit-files': { files: Promise<File[]> | File[]; visit: VisitIndex };
   'choose-files': undefined;
   'show-card': string;
   'open-page': PageName;

@@ -1,6 +1,7 @@
 import type { PackRole } from '../../generated/core.js';
 import type { Screener } from '../api/screener.ts';
 import { taskOf } from '../packs-protocol.ts';
+import { Exports } from './case/exports.ts';
 import type { OneEye } from './case/eyes.ts';
 import { Causes } from './cause/causes.ts';
 import { CorvisList } from './corvis/corvis-list.ts';
@@ -21,21 +22,31 @@ export class Workspace {
   case: CaseFile;
   /** The other eye's. */
   fellow: CaseFile | undefined;
+  exports: Exports;
   /** What the user calls this patient on a report. */
   reference = '';
   /** Whether exports may hold file names. */
   withNames = false;
 
   readonly #onChange: () => void;
+  readonly #waiting: (() => void)[] = [];
   #screener: Promise<Screener> | undefined;
   #patient = new AbortController();
 
   constructor(onChange: () => void) {
-    this.#onChange = onChange;
-    this.photos = new PhotoList(onChange);
-    this.corvis = new CorvisList(onChange);
-    this.causes = new Causes(this, onChange);
-    this.case = new CaseFile(this.photos, this.causes, onChange);
+    this.#onChange = () => {
+      onChange();
+      for (const resolve of this.#waiting.splice(0)) resolve();
+    };
+    this.photos = new PhotoList(this.#onChange);
+    this.corvis = new CorvisList(this.#onChange);
+    this.causes = new Causes(this, this.#onChange);
+    this.case = this.#newCase();
+    this.exports = this.#newExports();
+  }
+
+  nextChange(): Promise<void> {
+    return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
   get screener(): Promise<Screener> | undefined {
@@ -105,7 +116,12 @@ export class Workspace {
     this.case = this.#newCase();
     this.case.entered = settings;
     this.fellow = undefined;
+    this.exports = this.#newExports();
     this.set({ reference: '', withNames: false });
+  }
+
+  #newExports(): Exports {
+    return new Exports(this, () => this.#screener as Promise<Screener>, this.#onChange);
   }
 
   #newCase(): CaseFile {

@@ -15,6 +15,7 @@ import { packCalls } from './packs/calls.ts';
 import { Packs } from './packs/library.ts';
 import { PhotoReader } from './photo-reader.ts';
 import { photoCalls } from './photos.ts';
+import { reportCalls } from './report.ts';
 import { teachCalls } from './teach.ts';
 import { workUpCalls } from './work-up.ts';
 
@@ -64,6 +65,7 @@ function start({
     ...networkCalls(host),
     ...corvisCalls(host),
     ...workUpCalls(host),
+    ...reportCalls(host),
     ...packCalls(host),
     ...teachCalls(host),
     ...benchmarkCalls(host),

@@ -3,6 +3,7 @@ import { relaxedSimd } from 'wasm-feature-detect';
 import coreWasm from '../../generated/core_bg.wasm?asset';
 import corePlainWasm from '../../generated/core-plain_bg.wasm?asset';
 import learnWasm from '../../generated/learn_bg.wasm?asset';
+import reportWasm from '../../generated/report_bg.wasm?asset';
 import rtenWasm from '../../generated/rten_bg.wasm?asset';
 import wonnxWasm from '../../generated/wonnx_bg.wasm?asset';
 import { type Asset, downloadFailed, type Downloads } from './download.ts';
@@ -30,6 +31,8 @@ export class Modules {
   });
 
   readonly learn = once(() => this.#load(import('../../generated/learn.js'), learnWasm));
+
+  readonly report = once(() => this.#load(import('../../generated/report.js'), reportWasm));
 
   readonly rten = once(() => this.#load(import('../../generated/rten.js'), rtenWasm));
 

@@ -21,7 +21,7 @@ const USUAL_PRESSURE_MMHG: std::ops::RangeInclusive<f64> = 10.0..=21.0;
 const POSSIBLE_PRESSURE_MMHG: std::ops::RangeInclusive<f64> = 1.0..=80.0;
 
 /// In order of concern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum KeratoconusVerdict {
@@ -37,7 +37,7 @@ impl std::fmt::Display for KeratoconusVerdict {
 }
 
 /// Where values came from, which sets how far they may be from the device's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
@@ -60,7 +60,7 @@ impl Basis {
 }
 
 /// What the clinician knows and no measurement shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase", default)]
 pub struct History {
@@ -72,7 +72,7 @@ pub struct History {
 }
 
 /// A reason to trust the verdict less.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Qualifier {
@@ -87,7 +87,7 @@ pub enum Qualifier {
 }
 
 /// One value among those of the eyes that the network learned from.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Placement {
@@ -101,7 +101,7 @@ pub struct Placement {
     pub beyond_training: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Keratoconus {

@@ -15,6 +15,7 @@ pub enum Destination {
     CorvisExam,
     CorvisTable,
     Pack,
+    Case,
 }
 
 /// Files that get one answer together.
@@ -52,6 +53,8 @@ pub fn route(files: &[(String, Kind)]) -> Vec<Routed> {
             Kind::Pack => Destination::Pack,
             // So that a damaged pack is refused as a pack.
             Kind::Other | Kind::Table if name.ends_with(".kspack") => Destination::Pack,
+            Kind::Case => Destination::Case,
+            Kind::Other | Kind::Table if name.ends_with(".kscase") => Destination::Case,
             Kind::Table => Destination::CorvisTable,
             Kind::Picture { .. } | Kind::Other => Destination::Photo,
         };

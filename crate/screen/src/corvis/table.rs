@@ -2,7 +2,7 @@
 
 use kerascreen_formats::FormatError;
 use kerascreen_formats::table::{self, Row};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bad_input;
 use super::classify::{History, KeratoconusVerdict, Models};
@@ -100,7 +100,7 @@ pub struct TableRow {
     pub outcome: Result<RowFinding, Refusal>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct RowFinding {
     pub verdict: KeratoconusVerdict,

@@ -85,16 +85,24 @@ pub struct Repeats {
     pub spread: Parameters,
 }
 
-struct Identity {
+pub(crate) struct Identity {
     /// Surname and given names, still joined as the file has them.
-    patient: String,
-    side: Side,
-    date: String,
-    time: String,
+    pub patient: String,
+    pub side: Side,
+    pub date: String,
+    pub time: String,
+}
+
+impl Identity {
+    /// A name that [`identify`] reads as this.
+    pub fn file_stem(&self) -> String {
+        let (date, time) = (self.date.replace('-', ""), self.time.replace(':', ""));
+        format!("{}_{:?}_{date}_{time}", self.patient, self.side)
+    }
 }
 
 /// Reads `<Surname>_<Given>_<Left|Right>_<YYYYMMDD>_<HHMMSS>`, whatever follows it.
-fn identify(name: &str) -> Option<Identity> {
+pub(crate) fn identify(name: &str) -> Option<Identity> {
     let parts: Vec<&str> = name.rsplit(['/', '\\']).next()?.split('_').collect();
     let digits = |part: &str, len: usize| {
         part.get(..len)

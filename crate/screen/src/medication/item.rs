@@ -62,7 +62,7 @@ pub enum Question {
 }
 
 /// What the clinician changed in one item. What is left out stays as it was read.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ItemCorrection {

@@ -91,7 +91,7 @@ pub enum Route {
 }
 
 /// What the clinician changed in the reading.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Corrections {

@@ -86,7 +86,7 @@ pub const WEIGHTS: [(Sign, f64); 7] = [
 const SPECIFIC: [Sign; 3] = [Sign::FeatheryMargin, Sign::DryTexture, Sign::RaisedSlough];
 
 /// A sign that is missing or null was not assessed.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(transparent)]
 pub struct Signs(
@@ -121,9 +121,17 @@ pub struct SignsFinding {
 }
 
 /// A score with its evidence. The default is the published one.
+#[derive(Serialize, Deserialize)]
 pub struct Score {
     pub model: SignsModel,
     pub evidence: Evidence,
+}
+
+impl Score {
+    /// For a report, which another wasm module makes.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("plain data can always be written to memory")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

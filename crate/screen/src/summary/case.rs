@@ -11,7 +11,7 @@ use crate::photo::Verdict;
 use crate::signs::Signs;
 
 /// Every field is optional, and one that is left out was not assessed.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Case {
@@ -68,7 +68,7 @@ pub struct Case {
     pub same_photo: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum SameDaySign {
@@ -80,7 +80,7 @@ pub enum SameDaySign {
     Graft,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum LabResult {
@@ -93,7 +93,7 @@ pub enum LabResult {
     Herpes,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Response {
@@ -160,6 +160,18 @@ impl LabResult {
 }
 
 impl Case {
+    /// Without the clinic's settings, and without what was derived from photos.
+    pub fn entries(self) -> Self {
+        Self {
+            local_fungal_percent: None,
+            photo: None,
+            photo_cause: None,
+            follow_up_cause: None,
+            same_photo: false,
+            ..self
+        }
+    }
+
     /// What the smear or the culture found.
     pub fn confirmed(&self) -> Vec<Organism> {
         let mut found = Vec::new();
@@ -175,7 +187,7 @@ impl Case {
         found
     }
 
-    pub(super) fn numbers(&self) -> (Numbers, Vec<Problem>) {
+    pub(crate) fn numbers(&self) -> (Numbers, Vec<Problem>) {
         let mut read = Reading(Vec::new());
         let first = Visit {
             date: read.date("firstDate", &self.first_date),

@@ -1,6 +1,7 @@
-//! From simulated frames and typed values to verdicts, with the built-in packs.
+//! From simulated frames and typed values to verdicts and reports, with the built-in packs.
 
 mod exams;
+mod report;
 mod verdicts;
 mod worklist;
 

@@ -1,25 +1,43 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { property, query } from 'lit/decorators.js';
+import { property, query, state } from 'lit/decorators.js';
 
+import { Refusal } from '../../refusal.ts';
 import { dialog } from '../dialog.ts';
+import { icon } from '../icons.ts';
+import { refusalNotice } from '../notice.ts';
 import { Page } from '../page.ts';
 import type { PageName } from '../pages.ts';
+import { saveFile } from '../save-file.ts';
+import { exportFields, unplaced } from './export-fields.ts';
+import { exportName } from './exports.ts';
 import { EYES, type OneEye } from './eyes.ts';
 
 /** What is in hand for each eye, above every page that is about the patient. */
 export class CaseBar extends Page {
   @property({ attribute: false }) page!: PageName;
+  /** Set while the dialog is open. */
+  @state() private saving:
+    { offered: Set<string>; isBusy?: boolean; failure?: Refusal } | undefined;
+  @query('#save dialog') private save!: HTMLDialogElement;
   @query('#discard dialog') private discard!: HTMLDialogElement;
 
   /** Resolves to whether what is in hand may be cleared, which it asks if any of it is unsaved. */
   mayDiscard(): Promise<boolean> {
-    if (this.workspace.isEmpty) return Promise.resolve(true);
+    if (!this.workspace.exports.hasUnsaved) return Promise.resolve(true);
     const { discard } = this;
     discard.returnValue = '';
     discard.showModal();
-    return new Promise((resolve) =>
-      discard.addEventListener('close', () => resolve(discard.returnValue !== ''), { once: true }),
-    );
+    return new Promise((resolve) => {
+      const answer = (): void => resolve(discard.returnValue !== '');
+      discard.addEventListener('close', answer, { once: true });
+      // The host may move on to another case while the question is open.
+      this.workspace.signal.addEventListener('abort', answer);
+    });
+  }
+
+  protected override willUpdate(): void {
+    const { exports } = this.workspace;
+    if (exports.record.saved) void exports.refresh();
   }
 
   protected override render(): TemplateResult {
@@ -33,12 +51,21 @@ export class CaseBar extends Page {
     };
     return html`
       <section class="case-bar" aria-label=${words.title} ?hidden=${!isShown}>
-        <div class="eyes">${EYES.map((eye) => this.#eye(eye, isBedside))}</div>
+        <div class="eyes" ?hidden=${!isBedside && !workspace.exports.hasInputs}>
+          ${EYES.map((eye) => this.#eye(eye, isBedside))}
+        </div>
         ${remark ? html`<p class="small">${remark}</p>` : nothing}
         <div class="actions">
+          <button type="button" @click=${this.#askToSave}>
+            ${icon('save')} ${words.save.title}
+          </button>
           <button type="button" @click=${startAfresh}>${words.newPatient}</button>
         </div>
+        ${this.#reopened()}
       </section>
+      <div id="save" class="brief">
+        ${dialog(text, words.save.title, this.#saveForm(), () => (this.saving = undefined))}
+      </div>
       <div id="discard" class="brief">
         ${dialog(
           text,
@@ -55,6 +82,57 @@ export class CaseBar extends Page {
         )}
       </div>
     `;
+  }
+
+  #askToSave(): void {
+    this.saving = { offered: new Set() };
+    this.save.showModal();
+  }
+
+  #saveForm(): TemplateResult {
+    const { text, workspace, saving } = this;
+    if (!saving) return html``;
+    const words = text.patient.save;
+    const save = async (): Promise<void> => {
+      if (saving.isBusy) return;
+      this.saving = { offered: saving.offered, isBusy: true };
+      try {
+        saveFile(await workspace.exports.saveCase(), exportName('case', 'kscase'));
+        this.save.close();
+      } catch (error) {
+        this.saving = { offered: saving.offered, failure: Refusal.from(error) };
+      }
+    };
+    return html`
+      <p>${words.explanation}</p>
+      ${unplaced(text, 'save', workspace, saving.offered)} ${exportFields(text, 'save', workspace)}
+      <p class="small">${words.caution}</p>
+      ${saving.failure && refusalNotice(text, saving.failure)}
+      <div class="actions">
+        <button
+          type="button"
+          class="primary"
+          ?disabled=${!workspace.exports.hasInputs}
+          @click=${save}
+        >
+          ${saving.isBusy ? words.saving : words.confirm}
+        </button>
+      </div>
+    `;
+  }
+
+  /** Whether the saved case still gives the findings that it was saved with. */
+  #reopened(): TemplateResult | typeof nothing {
+    const { report } = this.workspace.exports;
+    if (!report || report instanceof Refusal || !report.reopened) return nothing;
+    const { headline, changes } = report.reopened;
+    const list = html`<ul>
+      ${changes.map((it) => html`<li>${it}</li>`)}
+    </ul>`;
+    return html`<div class="reopened ${changes.length > 0 ? 'notice' : ''}" role="status">
+      <p>${report.reference && html`<strong>${report.reference}</strong> ·`} ${headline}</p>
+      ${changes.length > 0 ? list : nothing}
+    </div>`;
   }
 
   #eye(eye: OneEye, isBedside: boolean): TemplateResult {
@@ -90,8 +168,8 @@ export class CaseBar extends Page {
         ${words.swap}
       </button>`;
     }
-    const inputs = [...workspace.photos.photos, ...workspace.corvis.state.exams];
-    const outside = inputs.filter((it) => !it.eye).length;
-    return outside > 0 && words.outside(outside);
+    const { photos, exams } = workspace.exports.record.outside;
+    const outside = photos.length + exams.length;
+    return this.page !== 'report' && outside > 0 && words.outside(outside);
   }
 }

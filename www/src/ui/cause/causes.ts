@@ -55,7 +55,10 @@ export class Causes {
   }
 
   subjectOf(photo: Photo): Subject {
-    const { id, eye } = photo;
+    const { id } = photo;
+    const { case: shown } = this.#workspace;
+    // Opening this eye's work-up would give its eye to entries that may be of the other.
+    const eye = shown.eye || shown.isEmpty ? photo.eye : undefined;
     const set = (change: Case): void => {
       if (eye) {
         this.#workspace.showEye(eye);
@@ -120,6 +123,15 @@ export class Causes {
       photos: valueOf(this.ofEye(file)) ?? undefined,
       followUp: valueOf(this.ofVisits(file)) ?? undefined,
     };
+  }
+
+  /** Whether `shown` has yet to get a finding that the clinician asked for. */
+  isWorkingOn(file: CaseFile): boolean {
+    const isLoading = (task: OptionalTask): boolean =>
+      file.entered[CONFIRMATIONS[task]] === true && this.pack(task) === undefined;
+    if (!file.entered.impression) return false;
+    const outcomes = [this.ofEye(file), this.ofVisits(file)];
+    return isLoading('cause') || isLoading('follow-up') || outcomes.includes(undefined);
   }
 
   #mayAsk(task: OptionalTask, { entered }: Subject): boolean {

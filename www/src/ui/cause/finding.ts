@@ -104,7 +104,7 @@ function probabilities(text: Messages, cause: Cause): TemplateResult | typeof no
   `;
 }
 
-function heatMaps(text: Messages, { heatMethod }: Cause, tiles: Tile[]): unknown {
+export function heatMaps(text: Messages, { heatMethod }: Cause, tiles: Tile[]): unknown {
   if (!heatMethod || tiles.length === 0) return nothing;
   return html`
     <div class="heat">
@@ -142,7 +142,7 @@ function tile(text: Messages, { label, shown, heatMap }: Tile): TemplateResult {
 }
 
 /** Set through the CSSOM, because a strict CSP forbids style attributes. */
-function variables(values: Record<string, number | string>): unknown {
+export function variables(values: Record<string, number | string>): unknown {
   return ref((element) => {
     for (const [name, value] of Object.entries(values))
       (element as HTMLElement | undefined)?.style.setProperty(`--${name}`, String(value));

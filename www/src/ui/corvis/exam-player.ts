@@ -7,7 +7,7 @@ import type { CorvisResult, Footage } from '../../corvis-protocol.ts';
 import { Refusal } from '../../refusal.ts';
 import { icon } from '../icons.ts';
 import { Part } from '../part.ts';
-import { plot } from './plot.ts';
+import { coursePlots } from './course-plots.ts';
 
 const FRAME_INTERVAL_MS = 40;
 /** The device's frames are dark, so the shadows are lifted for the eye. */
@@ -58,17 +58,6 @@ export class ExamPlayer extends Part {
     const { player } = words;
     const last = courses.apexMm.length - 1;
     const time = player.time(this.frame * scale.frameMs);
-    const overTime = (title: string, ...lines: number[][]): TemplateResult =>
-      plot({
-        title,
-        unit: player.ms,
-        lines: lines.map((line) => line.map((value, frame) => [frame * scale.frameMs, value])),
-        marks: player.landmarks.map(([label], index) => [
-          (landmarks[index] ?? 0) * scale.frameMs,
-          label,
-        ]),
-        cursor: this.frame * scale.frameMs,
-      });
     const landmark = ([label, meaning]: [string, string], index: number): TemplateResult => {
       const frame = landmarks[index] ?? 0;
       // Set through the CSSOM, because a strict CSP forbids style attributes.
@@ -116,10 +105,7 @@ export class ExamPlayer extends Part {
           ${player.contours}
         </label>
       </div>
-      <div class="plots">
-        ${overTime(player.apex, courses.apexMm, courses.wholeEyeMm)}
-        ${overTime(player.curvature, courses.curvature)}
-      </div>
+      <div class="plots">${coursePlots(this.text, this.result, this.frame)}</div>
     `;
   }
 

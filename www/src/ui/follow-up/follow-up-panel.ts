@@ -6,6 +6,7 @@ import { ref } from 'lit/directives/ref.js';
 import type { FollowUp, Mismatch } from '../../../generated/core.js';
 import { Refusal } from '../../refusal.ts';
 import { visitsCause } from '../cause/steps.ts';
+import { droppedFiles } from '../folders.ts';
 import { icon } from '../icons.ts';
 import { finding } from '../photo/finding.ts';
 import type { Photo } from '../photo/photo-list.ts';
@@ -66,12 +67,10 @@ export class FollowUpPanel extends CasePart {
     const { file } = this;
     const photo = file.visits[index].photos[0];
     const drop = (event: DragEvent): void => {
-      const [dropped, next] = event.dataTransfer?.files ?? [];
-      if (!dropped) return;
-      // Claims the files, so that they do not go to the Photo tab as well.
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      // Claims the files, so that the element does not take them as well.
       event.preventDefault();
-      file.setVisitPhoto(next ? 0 : index, dropped);
-      if (next) file.setVisitPhoto(1, next);
+      this.emit('visit-files', { files: droppedFiles(event.dataTransfer), visit: index });
     };
     return html`
       <section class="case-card visit" aria-labelledby="visit-${index}" @drop=${drop}>
@@ -113,7 +112,10 @@ export class FollowUpPanel extends CasePart {
     const browse = (event: Event): void =>
       (event.currentTarget as Element).parentElement?.querySelector('input')?.click();
     const take = (event: Event): void =>
-      file.setVisitPhoto(index, (event.target as HTMLInputElement).files?.[0]);
+      this.emit('visit-files', {
+        files: [...((event.target as HTMLInputElement).files ?? [])],
+        visit: index,
+      });
     const borrow = (id?: string): void =>
       file.setVisitPhoto(index, file.photos.find((photo) => String(photo.id) === id)?.file);
     return html`

@@ -26,10 +26,7 @@ export class Announcer {
 
   tell<Name extends EventName>(name: Name, detail: EventDetails[Name]): void {
     const { caseId } = this.#host;
-    // A copy, so that a listener cannot change what is on screen.
-    this.#host.dispatchEvent(
-      new CustomEvent(name, { detail: structuredClone({ ...detail, caseId }) }),
-    );
+    this.#host.dispatchEvent(new CustomEvent(name, { detail: { ...detail, caseId } }));
   }
 
   refuse({ code, message }: Refusal, input?: Input): void {

@@ -55,7 +55,14 @@ export const EVENT_NAMES = Object.keys({
 } satisfies Record<EventName, true>) as readonly EventName[];
 
 /** The element's methods that a host may call. */
-export const HOST_METHODS = ['addFiles', 'newPatient'] as const;
+export const HOST_METHODS = [
+  'addFiles',
+  'newPatient',
+  'getReport',
+  'getFhir',
+  'getCsv',
+  'saveCase',
+] as const;
 
 /** The attributes that a host may set. */
 export const HOST_ATTRIBUTES = [

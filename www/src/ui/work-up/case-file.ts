@@ -29,10 +29,17 @@ export const VISIT_FIELDS = [
 const NOT_ENTRIES: (keyof Case)[] = [
   'localFungalPercent',
   'photo',
+  'samePhoto',
   'photoCause',
   'followUpCause',
-  'samePhoto',
 ];
+
+/** What the clinician entered, without what is derived from it or left blank. */
+export function entriesOf(entered: Case): Case {
+  const isEntry = ([field, value]: [string, unknown]): boolean =>
+    !NOT_ENTRIES.includes(field as keyof Case) && !isBlank(value);
+  return Object.fromEntries(Object.entries(entered).filter(isEntry));
+}
 
 function isBlank(value: unknown): boolean {
   if (value === undefined || value === null || value === '') return true;
@@ -82,17 +89,10 @@ export class CaseFile {
     return { localFungalPercent: this.entered.localFungalPercent };
   }
 
-  /** What the clinician entered about this eye, without what is derived from it. */
-  get entries(): Case {
-    const isEntry = ([field, value]: [string, unknown]): boolean =>
-      !NOT_ENTRIES.includes(field as keyof Case) && !isBlank(value);
-    return Object.fromEntries(Object.entries(this.entered).filter(isEntry));
-  }
-
   /** Naming its eye alone does not make a work-up. */
   get isEmpty(): boolean {
     const hasPhoto = this.visits.some((visit) => visit.photos.length > 0);
-    return !hasPhoto && Object.keys(this.entries).every((field) => field === 'eye');
+    return !hasPhoto && Object.keys(entriesOf(this.entered)).every((field) => field === 'eye');
   }
 
   /** The Photo tab's photos that are not known to be of the other eye. */

@@ -6,6 +6,7 @@ import { device } from './device.ts';
 import { home } from './home.ts';
 import { patient } from './patient.ts';
 import { photo } from './photo.ts';
+import { report } from './report.ts';
 import { shell } from './shell.ts';
 import { teach } from './teach.ts';
 import { workUp } from './work-up.ts';
@@ -22,6 +23,7 @@ export default {
   device,
   home,
   patient,
+  report,
   teach,
   workUp,
 };

@@ -22,6 +22,7 @@ export const shell = {
     'work-up': 'Work-up',
     'follow-up': 'Follow-up',
     keratoconus: 'Keratoconus',
+    report: 'Report',
     models: 'Models',
     teach: 'Teach',
   } satisfies Record<PageName, string>,
@@ -32,6 +33,8 @@ export const shell = {
   intake: {
     reading: 'Reading the files…',
     noFiles: 'No file could be read there. Choose the files themselves.',
+    manyCases: 'Several saved cases came at once, so nothing was opened. Open one at a time.',
+    caseKept: 'The saved case was not opened, because the patient in hand was kept.',
     notOffered: (page: string) =>
       `Some files were not taken, because “${page}” is not offered here.`,
   },
