@@ -7,13 +7,15 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use kerascreen_learn::lesion::Backbone;
-use kerascreen_screen::Refusal;
-use kerascreen_screen::photo::{PhotoFinding, analyze};
+use kerascreen_screen::cause::Cause;
+use kerascreen_screen::photo::{self, PhotoFinding};
+use kerascreen_screen::{Refusal, own};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::backbone::BackboneFile;
 use crate::files;
+use crate::own::Own;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,15 +28,22 @@ pub struct Options {
     /// Use this pack instead of the built-in one
     #[arg(long, value_name = "FILE")]
     pack: Option<PathBuf>,
+    /// Tell the cause with this pack. Naming one confirms that every photo shows active keratitis
+    #[arg(long, value_name = "FILE")]
+    cause: Option<PathBuf>,
     #[command(flatten)]
     backbone: BackboneFile,
 }
+
+type Outcome = Result<(PhotoFinding, Option<Cause>), Refusal>;
 
 #[derive(Serialize)]
 struct JsonLine<'a> {
     file: String,
     #[serde(flatten)]
     finding: Option<&'a PhotoFinding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'a Cause>,
     #[serde(skip_serializing_if = "Option::is_none")]
     refusal: Option<&'a Refusal>,
 }
@@ -51,11 +60,20 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         "there are no files there. Name photos, or a folder that holds some."
     );
     let pack = Arc::new(files::read_pack(options.pack.as_deref())?);
+    pack.check_tested()?;
     let networks = options.backbone.load_for(&pack)?;
-    let assess = |path: &PathBuf| {
-        analyze(&pack, files::read_photo(path)?, |network, input| {
-            networks.run(network, input)
-        })
+    let load = |path: &Path| -> Result<_> {
+        let pack = files::read_pack(Some(path))?;
+        pack.cause_model()?;
+        Ok((Own::load(&pack)?, pack))
+    };
+    let cause_pack = options.cause.as_deref().map(load).transpose()?;
+    let assess = |path: &PathBuf| -> Outcome {
+        let run = |network, input: &[f32]| networks.run(network, input);
+        let reading = photo::read(&pack, files::read_photo(path)?, run)?;
+        let cause = (cause_pack.as_ref())
+            .map(|(network, pack)| own::assess(pack, (&reading, &network.outputs(&reading)?)));
+        Ok((reading.finding, cause.transpose()?))
     };
 
     let mut refused = 0;
@@ -64,11 +82,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         let outcomes: Vec<_> = batch.par_iter().map(assess).collect();
         for (path, outcome) in batch.iter().zip(&outcomes) {
             refused += usize::from(outcome.is_err());
-            writeln!(
-                io::stdout(),
-                "{}",
-                line(path, outcome.as_ref(), options.json)?
-            )?;
+            writeln!(io::stdout(), "{}", line(path, outcome, options.json)?)?;
         }
     }
     eprintln!(
@@ -76,20 +90,36 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         paths.len() - refused,
         pack.evidence.line
     );
+    if let Some((_, pack)) = &cause_pack {
+        eprintln!("{}", pack.evidence.line);
+    }
     Ok(ExitCode::from(u8::from(refused > 0)))
 }
 
-fn line(path: &Path, outcome: Result<&PhotoFinding, &Refusal>, json: bool) -> Result<String> {
+fn line(path: &Path, outcome: &Outcome, json: bool) -> Result<String> {
     let file = path.display().to_string();
     Ok(match outcome {
         _ if json => serde_json::to_string(&JsonLine {
             file,
-            finding: outcome.ok(),
-            refusal: outcome.err(),
+            finding: outcome.as_ref().ok().map(|it| &it.0),
+            cause: outcome.as_ref().ok().and_then(|it| it.1.as_ref()),
+            refusal: outcome.as_ref().err(),
         })?,
-        Ok(PhotoFinding { lesion, .. }) => {
-            format!("{file}\t{}\t{:.3}", lesion.verdict, lesion.probability)
+        Ok((PhotoFinding { lesion, .. }, cause)) => {
+            let mut cells = vec![
+                file,
+                lesion.verdict.to_string(),
+                format!("{:.3}", lesion.probability),
+            ];
+            cells.extend(cause.as_ref().map(columns));
+            cells.join("\t")
         }
         Err(Refusal { code, message }) => format!("{file}\trefused\t{code}\t{message}"),
     })
+}
+
+/// The verdict, and then each class with its probability.
+pub fn columns(cause: &Cause) -> String {
+    let classes = (cause.probabilities.iter()).map(|(class, it)| format!("\t{class} {it:.3}"));
+    cause.verdict.clone() + &classes.collect::<String>()
 }

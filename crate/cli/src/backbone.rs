@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use kerascreen_engine::probe::{PROBES, seeded_input};
-use kerascreen_engine::{Cut, General, Graph};
+use kerascreen_engine::{Cut, EngineError, General, Graph};
 use kerascreen_learn::lesion::Backbone;
 use kerascreen_screen::pack::{Pack, sha256_hex};
 use kerascreen_screen::{Refusal, RefusalCode};
@@ -30,25 +30,15 @@ impl BackboneFile {
         Networks::new(&self.read()?, cuts)
     }
 
-    /// Loads `pack`'s networks, and checks that they give its reference outputs here.
     pub fn load_for(&self, pack: &Pack) -> Result<Networks> {
         let onnx = self.read()?;
         pack.check_backbone(&sha256_hex(&onnx))?;
-        let cuts: Vec<Cut> = pack.networks.iter().map(|it| it.cut.clone()).collect();
-        let networks = Networks::new(&onnx, &cuts)?;
-        for (index, network) in pack.networks.iter().enumerate() {
-            let [height, width] = network.cut.input_size;
-            for probe in 0..PROBES {
-                let outputs =
-                    networks.run(index, &seeded_input(probe as u64, 3 * height * width))?;
-                ensure!(
-                    network.reference.matches(probe, &outputs),
-                    "This machine does not reproduce the pack's reference outputs, so its results \
-                     cannot be trusted. Use the page, or another machine."
-                );
-            }
-        }
-        Ok(networks)
+        Networks::checked(&onnx, pack)
+    }
+
+    /// The small BERT of follow-up packs.
+    pub fn encoder(&self) -> Result<Vec<u8>> {
+        Ok(self.weights.encoder()?)
     }
 
     fn read(&self) -> Result<Vec<u8>> {
@@ -66,6 +56,26 @@ impl BackboneFile {
 }
 
 impl Networks {
+    /// Cuts `pack`'s networks from `onnx`, and checks that they give its reference outputs here.
+    pub fn checked(onnx: &[u8], pack: &Pack) -> Result<Self> {
+        let cuts: Vec<Cut> = pack.networks.iter().map(|it| it.cut.clone()).collect();
+        let networks = Self::new(onnx, &cuts)?;
+        for (index, network) in pack.networks.iter().enumerate() {
+            for probe in 0..PROBES {
+                let outputs = networks.run(
+                    index,
+                    &seeded_input(probe as u64, networks.engines[index].input_len()),
+                )?;
+                ensure!(
+                    network.reference.matches(probe, &outputs),
+                    "This machine does not reproduce the pack's reference outputs, so its results \
+                     cannot be trusted. Use the page, or another machine."
+                );
+            }
+        }
+        Ok(networks)
+    }
+
     fn new(onnx: &[u8], cuts: &[Cut]) -> Result<Self> {
         let graph = Graph::from_onnx(onnx)?;
         let engines = cuts.iter().map(|cut| General::new(&graph.cut(cut)?));
@@ -82,8 +92,7 @@ impl Backbone for Networks {
     }
 
     fn run(&self, network: usize, input: &[f32]) -> Result<Vec<Vec<f32>>, Refusal> {
-        (self.engines[network].run(input))
-            .map_err(|error| Refusal::new(RefusalCode::EngineUnavailable, error.to_string()))
+        (self.engines[network].run(input)).map_err(engine_fault)
     }
 }
 
@@ -93,4 +102,8 @@ pub fn fetch(weights: &Weights) -> Result<()> {
         writeln!(std::io::stdout(), "{}", path.display())?;
     }
     Ok(())
+}
+
+pub fn engine_fault(error: EngineError) -> Refusal {
+    Refusal::new(RefusalCode::EngineUnavailable, error.to_string())
 }

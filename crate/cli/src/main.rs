@@ -6,9 +6,12 @@ mod bench;
 mod corvis;
 mod drawn;
 mod files;
+mod follow_up;
 mod keratoconus;
+mod own;
 mod pack;
 mod review;
+mod split;
 mod teach;
 mod testing;
 
@@ -37,9 +40,13 @@ enum Command {
     Corvis(corvis::Command),
     /// Download the pretrained weights. No other command uses the network
     Fetch(kerascreen_weights::Weights),
+    /// Tell bacterial from fungal keratitis by two visits
+    FollowUp(follow_up::Options),
     /// Fit or inspect a model pack
     #[command(subcommand)]
     Pack(pack::Command),
+    /// Share labelled photos among training, validation and testing, for fine-tuning
+    Split(split::Options),
     /// Fit and test a pack on your own labelled photos or table
     Teach(teach::Options),
     /// Test a pack on labelled photos or a table that it has not learned from
@@ -55,6 +62,8 @@ fn main() -> ExitCode {
         }
         Command::Corvis(command) => corvis::run(command),
         Command::Fetch(weights) => backbone::fetch(&weights).map(|()| ExitCode::SUCCESS),
+        Command::FollowUp(options) => follow_up::run(&options),
+        Command::Split(options) => split::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Pack(command) => pack::run(command).map(|()| ExitCode::SUCCESS),
         Command::Teach(options) => teach::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Test(options) => testing::run(&options, None).map(|()| ExitCode::SUCCESS),

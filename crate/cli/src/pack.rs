@@ -11,7 +11,7 @@ use kerascreen_learn::lesion::labels::{self, LABELLED_FOLDER};
 use kerascreen_learn::lesion::{self, Inputs, Photo};
 
 use crate::backbone::BackboneFile;
-use crate::{drawn, files, keratoconus};
+use crate::{drawn, files, keratoconus, own};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -21,8 +21,10 @@ pub enum Command {
     Keratoconus(keratoconus::Options),
     /// Draw eyes with five kinds of planted lesion, to try teaching on
     Drawn(drawn::SetOptions),
-    /// Fit the demonstration cause pack, and write it with its examples
+    /// Fit the demonstration packs, and write them with their examples
     Demonstration(drawn::DemonstrationOptions),
+    /// Test a network of your own on held-out photos, and pack it
+    Onnx(own::Options),
     /// Check a pack and print its card as Markdown
     Card {
         /// The built-in pack if left out
@@ -53,6 +55,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Keratoconus(options) => keratoconus::fit(&options),
         Command::Drawn(options) => drawn::write_set(&options),
         Command::Demonstration(options) => drawn::write_demonstration(&options),
+        Command::Onnx(options) => own::pack(&options),
         Command::Card { pack } => {
             let card = files::read_pack(pack.as_deref())?.card;
             Ok(write!(io::stdout(), "{}", card.to_markdown())?)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use kerascreen_formats::Picture;
 use kerascreen_learn::lesion::Backbone;
 use kerascreen_learn::tables::TableTask;
 use kerascreen_learn::teach::{Choices, Lesson, PhotoTask, Taught, tables_among};
@@ -14,9 +15,9 @@ use kerascreen_screen::pack::Pack;
 use kerascreen_screen::photo::sample::{self, Sample};
 use rayon::prelude::*;
 
-use crate::backbone::BackboneFile;
+use crate::backbone::{BackboneFile, Networks};
 use crate::testing::Export;
-use crate::{files, review};
+use crate::{files, own, review};
 
 const REPORT_EVERY: Duration = Duration::from_secs(5);
 
@@ -26,6 +27,8 @@ enum Task {
     Lesion,
     /// The cause of an active keratitis
     Cause,
+    /// Bacterial or fungal, from two visits and the first prescription
+    FollowUp,
     /// The fungal signs score, from a table
     Signs,
     /// The keratoconus network, from a table of Corvis ST values
@@ -48,6 +51,12 @@ pub struct Options {
     /// Read the photos and print what was found, without fitting
     #[arg(long)]
     review: bool,
+    #[command(flatten)]
+    card: CardOptions,
+}
+
+#[derive(clap::Args)]
+pub struct CardOptions {
     /// The pack's name in lists
     #[arg(long)]
     title: Option<String>,
@@ -81,6 +90,7 @@ pub fn run(options: &Options) -> Result<()> {
     let task = match options.task {
         Task::Lesion => PhotoTask::Lesion,
         Task::Cause => PhotoTask::Cause,
+        Task::FollowUp => PhotoTask::FollowUp,
         Task::Signs => return from_table(TableTask::Signs, options),
         Task::Keratoconus => return from_table(TableTask::Keratoconus, options),
     };
@@ -112,11 +122,8 @@ fn from_table(task: TableTask, options: &Options) -> Result<()> {
 impl Options {
     fn choices(&self) -> Choices {
         Choices {
-            title: self.title.clone(),
-            source: self.source.clone(),
-            seed: self.seed,
             all_values: self.all_values,
-            ..self.photos.choices()
+            ..self.card.choices(&self.photos)
         }
     }
 
@@ -135,7 +142,7 @@ pub fn save(pack: &Pack, out: &Path) -> Result<()> {
 }
 
 /// Before the long part, so that its work is not lost to a slip in the name.
-fn check_writable(out: &Path) -> Result<()> {
+pub fn check_writable(out: &Path) -> Result<()> {
     let folder = out.parent().filter(|it| !it.as_os_str().is_empty());
     ensure!(
         folder.is_none_or(Path::is_dir) && !out.is_dir(),
@@ -145,7 +152,26 @@ fn check_writable(out: &Path) -> Result<()> {
     Ok(())
 }
 
+impl CardOptions {
+    pub fn choices(&self, photos: &Labelled) -> Choices {
+        Choices {
+            title: self.title.clone(),
+            source: self.source.clone(),
+            seed: self.seed,
+            ..photos.choices()
+        }
+    }
+}
+
+/// Takes the sample of the file with this index, given its picture and the gate's networks.
+type Take<'a> = &'a (dyn Fn(usize, Picture, &Networks) -> Result<Sample, Refusal> + Sync);
+
 impl Labelled {
+    /// In the order in which a lesson numbers them.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        files::list(&self.folder)
+    }
+
     pub fn choices(&self) -> Choices {
         Choices {
             mapping: self.map.iter().cloned().collect(),
@@ -155,12 +181,27 @@ impl Labelled {
 
     /// Reads every photo through `gate`, and prints what was found.
     pub fn read(&self, task: PhotoTask, gate: &Arc<Pack>) -> Result<Lesson> {
+        let bert = (task == PhotoTask::FollowUp).then(|| own::encoder(self.backbone.encoder()?));
+        let (bert, paths) = (bert.transpose()?, self.paths());
+        let mut lesson = self.read_by(task, gate, &|file, picture, networks| {
+            let seed = paths[file].metadata().map_err(files::unreadable)?.len();
+            sample::take(gate, picture, seed, |index, input| {
+                networks.run(index, input)
+            })
+        })?;
+        if let Some(bert) = bert {
+            lesson.use_encoder(bert);
+        }
+        Ok(lesson)
+    }
+
+    pub fn read_by(&self, task: PhotoTask, gate: &Pack, take: Take) -> Result<Lesson> {
         ensure!(
             self.folder.is_dir(),
             "{} is not a folder. Name the folder that holds the photos.",
             self.folder.display()
         );
-        let paths = files::list(&self.folder);
+        let paths = self.paths();
         let name = |path: &PathBuf| {
             let inside = path.strip_prefix(&self.folder).unwrap_or(path);
             inside.to_string_lossy().into_owned()
@@ -175,13 +216,7 @@ impl Labelled {
         write!(io::stdout(), "{mapping}")?;
 
         let networks = self.backbone.load_for(gate)?;
-        let take = |&file: &usize| -> Result<Sample, Refusal> {
-            let seed = paths[file].metadata().map_err(files::unreadable)?.len();
-            let picture = files::read_photo(&paths[file])?;
-            sample::take(gate, picture, seed, |network, input| {
-                networks.run(network, input)
-            })
-        };
+        let take = |&file: &usize| take(file, files::read_photo(&paths[file])?, &networks);
         let (unread, start) = (lesson.unread(), Instant::now());
         let (mut done, mut reported) = (0, start);
         for batch in unread.chunks(8 * rayon::current_num_threads()) {

@@ -17,6 +17,7 @@ use kerascreen_screen::{Refusal, own, photo, signs};
 use rayon::prelude::*;
 
 use crate::files::{self, EXTENDED_PACK, PAPER_PACK};
+use crate::own::Own;
 use crate::teach::Labelled;
 
 #[derive(clap::Args)]
@@ -123,14 +124,15 @@ fn on_photos(
         eprintln!("Analysing {} photos with {}", wanted.len(), pack.card.title);
         let is_lesion = pack.role() == PackRole::Lesion;
         let reader = if is_lesion { pack } else { gate };
-        let (networks, paths) = (data.backbone.load_for(reader)?, files::list(&data.folder));
+        let (networks, paths) = (data.backbone.load_for(reader)?, data.paths());
+        let network = Own::load(pack)?;
         let analyse = |file: usize| -> Result<Finding, Refusal> {
             let picture = files::read_photo(&paths[file])?;
             let reading = photo::read(reader, picture, |index, input| networks.run(index, input))?;
             Ok(if is_lesion {
                 Finding::Lesion(reading.finding.lesion)
             } else {
-                Finding::Cause(own::assess(pack, (&reading, &[]))?.into())
+                Finding::Cause(own::assess(pack, (&reading, &network.outputs(&reading)?))?.into())
             })
         };
         analysed = wanted.par_iter().map(|&it| (it, analyse(it))).collect();

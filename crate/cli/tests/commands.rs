@@ -157,3 +157,48 @@ fn a_table_teaches_a_pack_that_is_then_compared_and_used() {
         "{errors}"
     );
 }
+
+#[test]
+fn the_follow_up_demonstration_reads_its_example_and_nothing_else() {
+    let path = |ending| format!("models/demonstration/follow-up{ending}");
+    let example: Value =
+        serde_json::from_slice(&fs::read(format!("../../{}", path(".json"))).unwrap()).unwrap();
+    let run = |[first, second]: [&'static str; 2], medication: &str| {
+        let (photos, pack) = ([path(first), path(second)], path(".kspack"));
+        let options = [
+            "--pack",
+            &pack,
+            "--medication",
+            medication,
+            "--days",
+            "3",
+            "--json",
+        ];
+        kerascreen(&[&["follow-up", &photos[0], &photos[1]], &options[..]].concat())
+    };
+    let (visits, medication) = (
+        ["-first.png", "-second.png"],
+        example["medication"].as_str().unwrap(),
+    );
+
+    let cause = &serde_json::from_str::<Value>(&run(visits, medication).1).unwrap()["cause"];
+    assert_eq!(cause["verdict"], "fungal");
+    assert_eq!(cause["demonstration"], true);
+    assert_eq!(cause["heatMethod"], "occlusion");
+    for (status, output, errors) in [
+        run(visits, "natamycin"),
+        run([visits[1], visits[0]], medication),
+    ] {
+        assert_eq!((status, output.as_str()), (1, ""));
+        assert!(errors.contains("reads only its own examples"), "{errors}");
+    }
+}
+
+#[test]
+fn a_cause_pack_adds_its_verdict_to_the_line() {
+    let [photo, pack] =
+        ["cause-fungal.png", "cause.kspack"].map(|it| format!("models/demonstration/{it}"));
+    let (status, line, _) = kerascreen(&["analyze", &photo, "--cause", &pack]);
+    let cells: Vec<&str> = line.split('\t').collect();
+    assert_eq!((status, cells[3], cells.len()), (0, "fungal", 9));
+}

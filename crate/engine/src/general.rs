@@ -20,6 +20,10 @@ impl General {
         })
     }
 
+    pub fn input_len(&self) -> usize {
+        self.input_shape.iter().product()
+    }
+
     pub fn run(&self, input: &[f32]) -> Result<Vec<Vec<f32>>> {
         (self.evaluate(input)?.into_iter())
             .map(|output| output.into_tensor().map(|tensor| tensor.into_data()))
@@ -53,7 +57,7 @@ impl General {
     }
 
     fn evaluate(&self, input: &[f32]) -> Result<Vec<Value>> {
-        check_input(input, self.input_shape.iter().product())?;
+        check_input(input, self.input_len())?;
         let input =
             Value::from_shape(self.input_shape.as_slice(), input.to_vec()).map_err(failed)?;
         let inputs = vec![(self.model.input_ids()[0], input.into())];

@@ -128,7 +128,7 @@ impl Pack {
         self.check_example(|| picture_id(picture))
     }
 
-    pub(crate) fn check_example(&self, id: impl Fn() -> String) -> Result<(), Refusal> {
+    pub fn check_example(&self, id: impl Fn() -> String) -> Result<(), Refusal> {
         match &self.demonstration {
             Some(accepted) if !accepted.contains(&id()) => Err(Refusal::new(
                 RefusalCode::BadInput,

@@ -9,7 +9,7 @@ mod cause;
 mod convert;
 #[cfg(feature = "core")]
 mod corvis;
-#[cfg(feature = "core")]
+#[cfg(any(feature = "core", feature = "learn"))]
 mod encoder;
 #[cfg(feature = "core")]
 mod engines;

@@ -11,6 +11,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::Result;
+use crate::encoder::Encoder;
 
 #[wasm_bindgen]
 pub struct Lesson(pub(crate) teach::Lesson);
@@ -46,6 +47,13 @@ impl Lesson {
     pub fn refuse(&mut self, file: usize, refusal: Ts<Refusal>) -> Result<()> {
         self.0.add(file, Err(refusal.to_rust()?));
         Ok(())
+    }
+
+    #[wasm_bindgen(js_name = useEncoder)]
+    pub fn use_encoder(&mut self, encoder: Encoder) {
+        (self.0).use_encoder(Box::new(move |text, pictures, rows| {
+            encoder.encode(text, pictures, rows)
+        }));
     }
 
     pub fn review(&self, choices: Ts<Choices>) -> Result<Ts<Review>> {

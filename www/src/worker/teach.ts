@@ -10,8 +10,13 @@ import { readTable, soleTable, testCalls, testLesson } from './testing.ts';
 export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
   const queue = new Queue();
   let opened: Lesson | undefined;
+  let needsEncoder = false;
   const percent = (signal: AbortSignal) => (share: number) =>
     host.report(signal, { loaded: Math.round(100 * share), total: 100 });
+
+  async function lendEncoder(lesson: Lesson): Promise<void> {
+    if (needsEncoder) lesson.useEncoder(await host.followUp.sharedEncoder());
+  }
 
   function withLesson<T>(use: (lesson: Lesson) => T | Promise<T>): Promise<T> {
     return queue.run(() => {
@@ -37,6 +42,7 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
           tables.push(await readTable(host, file));
         }
         opened = new Lesson(task, paths, tables);
+        needsEncoder = task === 'follow-up';
         return [...opened.unread()];
       }),
 
@@ -52,6 +58,7 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
 
     fitLesson: (signal, choices) =>
       withLesson(async (lesson) => {
+        await lendEncoder(lesson);
         const gate = await readFile(await host.packs.builtIn.lesion.file());
         return unwrap(lesson.fit(choices, gate, percent(signal)));
       }),
@@ -62,7 +69,10 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
     },
 
     testLesson: (signal, contest, choices, files) =>
-      withLesson((lesson) => testLesson(host, signal, { lesson, files }, contest, choices)),
+      withLesson(async (lesson) => {
+        await lendEncoder(lesson);
+        return testLesson(host, signal, { lesson, files }, contest, choices);
+      }),
   };
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kerascreen_screen::Refusal;
 use kerascreen_screen::cause::CAUSES;
-use kerascreen_screen::pack::Pack;
+use kerascreen_screen::pack::{Pack, picture_id};
 use kerascreen_screen::photo::sample;
 use rayon::prelude::*;
 
@@ -82,6 +82,8 @@ pub fn demonstration(gate: &Arc<Pack>, run: &Run) -> Result<Pack, Refusal> {
         ..Choices::default()
     };
     let taught = lesson(&set(DEMONSTRATION_PATIENTS), gate, run)?.fit(&choices, gate, &|_| ())?;
-    let pictures = examples().into_iter().map(|it| it.draw(SIDE).picture);
-    Ok(watermark(taught.pack, "cause", pictures))
+    let ids = examples()
+        .into_iter()
+        .map(|it| picture_id(&it.draw(SIDE).picture));
+    Ok(watermark(taught.pack, "cause", ids.collect()))
 }

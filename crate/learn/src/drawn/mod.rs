@@ -3,10 +3,10 @@
 
 pub mod cause;
 mod eye;
+pub mod follow_up;
 
-use kerascreen_formats::Picture;
 use kerascreen_screen::Refusal;
-use kerascreen_screen::pack::{Pack, picture_id};
+use kerascreen_screen::pack::Pack;
 
 pub use eye::{Eye, Lesion, PATTERNS, Pattern, Shot};
 
@@ -16,9 +16,9 @@ pub type Run<'a> = dyn Fn(usize, &[f32]) -> Result<Vec<Vec<f32>>, Refusal> + Syn
 /// What a demonstration's card gives as its source.
 pub const SOURCE: &str = "KeraScreen's own drawings. No patient's photo was used.";
 
-/// Marks a pack that learned from drawings, and makes it refuse every picture but `examples`.
-pub fn watermark(mut pack: Pack, name: &str, examples: impl Iterator<Item = Picture>) -> Pack {
-    pack.demonstration = Some(examples.map(|it| picture_id(&it)).collect());
+/// Marks a pack that learned from drawings, and makes it refuse every input but those with these ids.
+pub fn watermark(mut pack: Pack, name: &str, examples: Vec<String>) -> Pack {
+    pack.demonstration = Some(examples);
     pack.evidence.pack = format!("demonstration-{name}");
     pack.evidence.line =
         "Demonstration: taught on drawings, so its numbers say nothing about real \

@@ -29,6 +29,10 @@ pub struct Account<'a> {
     pub method: Vec<String>,
     pub limits: Vec<String>,
     pub split: &'a Split,
+    /// They follow the results that every card has.
+    pub results: Vec<Section>,
+    /// The network learned elsewhere, and was only calibrated and tested here.
+    pub is_brought: bool,
 }
 
 /// `networks` are those of `gate` that the task reads.
@@ -41,10 +45,12 @@ pub fn finish(
     networks: &[Network],
 ) -> Taught {
     let evaluation = outcome.trial.evaluate();
-    let line = evidence_line(cohort, &outcome, &evaluation, account.split);
+    let line = evidence_line(cohort, &outcome, &evaluation, &account);
     let mut sections = vec![data(cohort)];
     sections.extend(evaluation.sections);
+    sections.extend(account.results.clone());
     sections.extend([method(&account), limits(cohort, &account)]);
+    let origin = if account.is_brought { "own" } else { "taught" };
     let version = task.fingerprint();
     let pack = Pack {
         card: Card {
@@ -54,7 +60,7 @@ pub fn finish(
             sections,
         },
         evidence: Evidence {
-            pack: format!("taught-{}", account.task),
+            pack: format!("{origin}-{}", account.task),
             version,
             line,
         },
@@ -82,16 +88,19 @@ fn evidence_line(
     cohort: &Cohort,
     outcome: &Outcome,
     evaluation: &Evaluation,
-    split: &Split,
+    Account {
+        split, is_brought, ..
+    }: &Account,
 ) -> String {
+    let verb = if *is_brought { "Tested" } else { "Taught" };
     let rows = &outcome.trial.rows;
     let patients = rows.iter().map(|it| it.patient).collect::<BTreeSet<_>>();
     let rows = format!("{} {}", rows.len(), outcome.trial.unit.plural());
     let has_ids = cohort.patient_source != PatientSource::None;
     let taught = if has_ids {
-        format!("Taught on {rows} of {} patients", patients.len())
+        format!("{verb} on {rows} of {} patients", patients.len())
     } else {
-        format!("Taught on {rows}")
+        format!("{verb} on {rows}")
     };
     let tested = match (split.by_site, has_ids) {
         (true, _) => "sites left out",
@@ -148,6 +157,7 @@ pub(crate) fn counts(cohort: &Cohort) -> Section {
             Omission::Copy => "that were copies of another",
             Omission::Conflict => "that were one picture with different labels",
             Omission::RareClass => "of a class with too few patients to fit",
+            Omission::Unpaired => "that were not one of a pair from a patient's first two visits",
         };
         format!("Photos left out {reason}: {count}.")
     }));
@@ -168,6 +178,9 @@ pub(crate) fn counts(cohort: &Cohort) -> Section {
 }
 
 fn method(account: &Account) -> Section {
+    if account.is_brought {
+        return section("Method", &account.method, None);
+    }
     let whole = if account.split.by_site {
         "sites"
     } else {

@@ -5,12 +5,13 @@ use kerascreen_screen::cause::{
     AMEBIC, BACTERIAL, CAUSES, CauseModel, CropHead, FUNGAL, Source, answer,
 };
 use kerascreen_screen::model::{KnownInputs, softmax};
+use kerascreen_screen::own::KnownPhotos;
 use kerascreen_screen::pack::{Pack, Task};
 use kerascreen_screen::photo::CROP_NETWORK;
 
 use super::card::{self, Account};
 use super::folds::{Unit, by_patient};
-use super::linear::{Recipe, Tuned};
+use super::linear::{Crossed, Recipe, Tuned};
 use super::{Cohort, Taught};
 use crate::evaluation::{Prediction, standings};
 use crate::known_inputs::summarise;
@@ -47,21 +48,13 @@ pub(super) fn fit(cohort: &Cohort, gate: &Pack, progress: &dyn Fn(f32)) -> Resul
         seed: cohort.choices.seed.into(),
     };
     let crossed = recipe.cross(progress);
-    let threshold_of = |tuned: &Tuned| threshold(&cohort.units, &tuned.validation);
-    let thresholds: Vec<f32> = crossed.without_fold.iter().map(threshold_of).collect();
-
-    let folds = crossed.fold_of_each_row();
-    let predict = |(row, &fold): (usize, &usize)| {
-        let logits = crossed.without_fold[fold]
-            .head
-            .logits(&recipe.views[row][0]);
-        cohort.prediction(row, softmax(&logits))
-    };
-    let mut rows: Vec<Prediction> = folds.iter().enumerate().map(predict).collect();
-    give_answers(&mut rows, &cohort.classes, |row| thresholds[folds[row]]);
-
-    let unsure_below = threshold_of(&crossed.with_all);
-    let (known, strange_from) = familiar_inputs(&recipe);
+    let rows = held_out(&recipe, &crossed, &cohort.classes);
+    let unsure_below = threshold(&cohort.units, &crossed.with_all.validation);
+    let KnownPhotos {
+        known,
+        strange_from,
+        ..
+    } = known_photos(cohort, gate);
     let model = CauseModel {
         source: Source::Crop(CropHead {
             head: crossed.with_all.head,
@@ -82,6 +75,8 @@ pub(super) fn fit(cohort: &Cohort, gate: &Pack, progress: &dyn Fn(f32)) -> Resul
         ],
         limits: limits(&cohort.classes),
         split: &crossed.split,
+        results: Vec::new(),
+        is_brought: false,
     };
     let networks = &gate.networks[CROP_NETWORK..=CROP_NETWORK];
     let outcome = cohort.outcome(rows);
@@ -93,6 +88,20 @@ pub(super) fn fit(cohort: &Cohort, gate: &Pack, progress: &dyn Fn(f32)) -> Resul
         gate,
         networks,
     ))
+}
+
+/// Each row's prediction and answer, from the head and threshold that had not seen it.
+pub(super) fn held_out(recipe: &Recipe, crossed: &Crossed, classes: &[&str]) -> Vec<Prediction> {
+    let threshold_of = |tuned: &Tuned| threshold(recipe.units, &tuned.validation);
+    let thresholds: Vec<f32> = crossed.without_fold.iter().map(threshold_of).collect();
+    let folds = crossed.fold_of_each_row();
+    let predict = |(row, &fold): (usize, &usize)| {
+        let head = &crossed.without_fold[fold].head;
+        recipe.units[row].prediction(softmax(&head.logits(&recipe.views[row][0])))
+    };
+    let mut rows: Vec<Prediction> = folds.iter().enumerate().map(predict).collect();
+    give_answers(&mut rows, classes, |row| thresholds[folds[row]]);
+    rows
 }
 
 /// Answers each row as a clinician would be answered, given each row's threshold.
@@ -140,7 +149,7 @@ pub fn describe_threshold(unsure_below: f32) -> String {
     }
 }
 
-fn limits(classes: &[&str]) -> Vec<String> {
+pub(super) fn limits(classes: &[&str]) -> Vec<String> {
     let mut limits = vec![
         "It is for an eye that a clinician has judged to have active keratitis. It knows no mixed \
          infection, and a laboratory result outranks it."
@@ -157,21 +166,26 @@ fn limits(classes: &[&str]) -> Vec<String> {
 }
 
 /// A summary of most patients' photos, and a limit set on those of the rest.
-fn familiar_inputs(recipe: &Recipe) -> (KnownInputs, f32) {
-    let rows: Vec<usize> = (0..recipe.units.len()).collect();
-    let split = by_patient(recipe.units, &rows, 4, recipe.seed);
-    let profile = |&row: &usize| KnownInputs::profile(&recipe.views[row][0], 1);
+pub(super) fn known_photos(cohort: &Cohort, gate: &Pack) -> KnownPhotos {
+    let seed = cohort.choices.seed.into();
+    let rows: Vec<usize> = (0..cohort.units.len()).collect();
+    let split = by_patient(&cohort.units, &rows, 4, seed);
+    let profile = |&row: &usize| KnownInputs::profile(&cohort.photos[row].sample.views[0], 1);
     let rest = split.rest(0);
-    let patients = rest.chunk_by(|&a, &b| recipe.units[a].patient == recipe.units[b].patient);
+    let patients = rest.chunk_by(|&a, &b| cohort.units[a].patient == cohort.units[b].patient);
     let directions = KNOWN_DIRECTIONS.min(patients.count() / PATIENTS_PER_DIRECTION);
     let step = rest.len().div_ceil(MOST_SUMMARISED);
     let profiles: Vec<Vec<f32>> = rest.iter().step_by(step).map(profile).collect();
     let profiles: Vec<&[f32]> = profiles.iter().map(Vec::as_slice).collect();
-    let known = summarise(&profiles, directions, &mut Random::new(recipe.seed, 1));
+    let known = summarise(&profiles, directions, &mut Random::new(seed, 1));
 
     let held_out: Vec<f64> = (split.folds[0].iter())
         .map(|row| known.strangeness(&profile(row)).into())
         .collect();
     let strangest = quantile(&held_out, 0.99).map_or(1.0, |it| it.max(1.0) as f32);
-    (known, STRANGENESS_MARGIN * strangest)
+    KnownPhotos {
+        network: gate.crop_network(CROP_NETWORK),
+        known,
+        strange_from: STRANGENESS_MARGIN * strangest,
+    }
 }

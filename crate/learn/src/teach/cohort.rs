@@ -15,6 +15,7 @@ use crate::too_little_data;
 /// A class with fewer patients cannot be in every training set, so it is left out.
 const LEAST_TO_FIT: usize = 3;
 
+#[derive(Clone, Copy)]
 pub struct Photo<'a> {
     pub entry: &'a Entry,
     pub path: &'a str,
@@ -42,6 +43,7 @@ pub enum Omission {
     Copy,
     Conflict,
     RareClass,
+    Unpaired,
 }
 
 /// What becomes of each entry. Photos that are not read yet are taken to be usable.
@@ -219,20 +221,23 @@ impl Cohort<'_> {
             .map_or(Ok(()), |it| Err(too_little_data(it)))
     }
 
+    /// Only these photos, in this order.
+    pub(super) fn keeping(mut self, photos: &[usize], others: Omission) -> Self {
+        if photos.len() < self.photos.len() {
+            *self.left_out.entry(others).or_default() += self.photos.len() - photos.len();
+        }
+        self.units = photos.iter().map(|&it| self.units[it]).collect();
+        self.photos = photos.iter().map(|&it| self.photos[it]).collect();
+        self
+    }
+
     pub fn views(&self) -> Vec<&[Vec<f32>]> {
         self.photos.iter().map(|it| &it.sample.views[..]).collect()
     }
 
     /// A photo's prediction, with no answer yet.
     pub fn prediction(&self, photo: usize, probabilities: Vec<f32>) -> Prediction {
-        let unit = self.units[photo];
-        Prediction {
-            patient: unit.patient,
-            site: unit.site,
-            truth: unit.class,
-            probabilities,
-            answer: None,
-        }
+        self.units[photo].prediction(probabilities)
     }
 
     /// From a prediction for each photo.
@@ -246,6 +251,18 @@ impl Cohort<'_> {
             },
             names: self.photos.iter().map(|it| it.path.into()).collect(),
             features: self.views().iter().map(|it| it[0].clone()).collect(),
+        }
+    }
+}
+
+impl Unit {
+    pub(super) fn prediction(self, probabilities: Vec<f32>) -> Prediction {
+        Prediction {
+            patient: self.patient,
+            site: self.site,
+            truth: self.class,
+            probabilities,
+            answer: None,
         }
     }
 }

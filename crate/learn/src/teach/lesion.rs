@@ -97,6 +97,8 @@ pub(super) fn fit(cohort: &Cohort, gate: &Pack, progress: &dyn Fn(f32)) -> Resul
                 .into(),
         ],
         split: &crossed.split,
+        results: Vec::new(),
+        is_brought: false,
     };
     let task = Task::Lesion(model);
     Ok(card::finish(

@@ -122,7 +122,7 @@ impl Recipe<'_> {
         rows.iter().flat_map(of_row).collect()
     }
 
-    fn scaling(&self, logits: &[(usize, Vec<f32>)]) -> Scaling {
+    pub(super) fn scaling(&self, logits: &[(usize, Vec<f32>)]) -> Scaling {
         let mut counts = vec![0.0; self.class_weights.len()];
         (logits.iter()).for_each(|(row, _)| counts[self.units[*row].class] += 1.0);
         let examples: Vec<_> = (logits.iter())

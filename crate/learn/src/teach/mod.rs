@@ -8,20 +8,25 @@ pub mod cause;
 mod cohort;
 mod folders;
 pub mod folds;
+pub mod follow_up;
 mod intake;
 mod labels;
 pub mod lesion;
 mod likeness;
 pub mod linear;
+pub mod own;
 mod review;
 mod sheet;
+mod split;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use kerascreen_screen::Refusal;
+use kerascreen_screen::follow_up::model::Encode;
 use kerascreen_screen::pack::Pack;
 use kerascreen_screen::photo::sample::Sample;
 use serde::Deserialize;
@@ -55,6 +60,9 @@ pub struct Taught {
     pub outcome: Outcome,
 }
 
+/// An [`Encode`] that a lesson can keep.
+pub type Encoder = Box<dyn Fn(&str, &[f32], usize) -> Result<Vec<f32>, Refusal>>;
+
 pub struct Lesson {
     task: PhotoTask,
     paths: Vec<String>,
@@ -63,6 +71,7 @@ pub struct Lesson {
     samples: BTreeMap<usize, Result<Sample, Refusal>>,
     /// Of the entries, worked out when first needed.
     likeness: OnceCell<Likeness>,
+    encoder: Option<Encoder>,
 }
 
 impl Lesson {
@@ -78,6 +87,7 @@ impl Lesson {
             paths,
             samples: BTreeMap::new(),
             likeness: OnceCell::new(),
+            encoder: None,
         })
     }
 
@@ -96,6 +106,16 @@ impl Lesson {
         self.likeness.take();
     }
 
+    /// A follow-up lesson needs one before it is fitted.
+    pub fn use_encoder(&mut self, encoder: Encoder) {
+        self.encoder = Some(encoder);
+    }
+
+    pub fn encoder(&self) -> Result<Encode<'_>, Refusal> {
+        (self.encoder.as_deref())
+            .ok_or_else(|| bad_input("A follow-up model needs the text encoder."))
+    }
+
     /// `gate` is the lesion pack that the samples were taken with. `progress` hears the share done.
     pub fn fit(
         &self,
@@ -108,7 +128,7 @@ impl Lesson {
         match self.task {
             PhotoTask::Lesion => lesion::fit(&cohort, gate, progress),
             PhotoTask::Cause => cause::fit(&cohort, gate, progress),
-            PhotoTask::FollowUp => Err(bad_input("A follow-up model needs the text encoder.")),
+            PhotoTask::FollowUp => follow_up::teach(cohort, gate, self.encoder()?, progress),
         }
     }
 

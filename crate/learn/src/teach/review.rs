@@ -124,7 +124,8 @@ impl Lesson {
                 counts.iter().map(|it| (it.class, it.patients)),
                 omitted(Omission::Refused),
                 omitted(Omission::Unmapped),
-            ),
+            )
+            .or_else(|| self.pairing_fault(&selection)),
             counts,
             sites: (sites.into_iter())
                 .map(|(name, photos)| SiteCount { name, photos })

@@ -14,7 +14,7 @@ use super::Tested;
 use crate::evaluation::Outcome;
 use crate::tables::bad_input;
 use crate::teach::lesion::lesion_answer;
-use crate::teach::{Choices, Cohort, Lesson, Photo, PhotoTask, card};
+use crate::teach::{Choices, Cohort, Lesson, Photo, PhotoTask, card, follow_up};
 
 /// By file, the findings on the photos that [`to_analyse`] names.
 pub type Analysed = BTreeMap<usize, Result<Finding, Refusal>>;
@@ -67,10 +67,13 @@ impl Tested {
         choices: &Choices,
         analysed: &Analysed,
     ) -> Result<Self, Refusal> {
-        let cohort = lesson.cohort(choices)?;
+        let (mut cohort, has_visits) = (lesson.cohort(choices)?, pack.role() == PackRole::FollowUp);
+        if has_visits {
+            cohort = cohort.paired()?;
+        }
         let mut data = card::counts(&cohort);
-        let outcome = if pack.role() == PackRole::FollowUp {
-            return Err(bad_input("A follow-up pack is tested on pairs of visits."));
+        let outcome = if has_visits {
+            follow_up::assess(&cohort, pack, lesson.encoder()?)?
         } else {
             let finding = |photo: &Photo| match from_sample(pack, gate, photo.sample) {
                 Some(finding) => Ok(finding),

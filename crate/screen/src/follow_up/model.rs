@@ -34,6 +34,8 @@ pub struct FollowUpModel {
     /// Over what [`Networks::rows`] gives. Its logits are calibrated.
     pub head: LinearHead,
     pub photos: KnownPhotos,
+    /// The mean of the pooled features that it learned from, for the heat maps.
+    pub typical: Vec<f32>,
     pub unsure_below: f32,
 }
 
@@ -61,7 +63,7 @@ pub enum Networks {
 pub struct FollowUpCause {
     #[serde(flatten)]
     pub cause: Cause,
-    /// How far the answer moves, either way, when each part of each visit's photo is hidden.
+    /// How far the answer moves, either way, when what is unusual in each part is hidden.
     pub visit_heat_maps: Option<[HeatMap; 2]>,
 }
 
@@ -159,14 +161,19 @@ pub fn assess(
     let [Some(before), Some(after)] = photos.map(|it| model.networks.cells(it)) else {
         return Err(Refusal::wrong_numbers());
     };
-    let rows = |pairs: &[Vec<f32>]| model.networks.rows(encode, text, pairs);
-    let row = rows(&[pair(&before.pooled(), &after.pooled())])?.concat();
-    let mut cause = Cause::new(pack, &softmax(&model.head.logits(&row)), model.unsure_below)?;
+    let logits = |pairs: &[Vec<f32>]| -> Result<Vec<Vec<f32>>, Refusal> {
+        let rows = model.networks.rows(encode, text, pairs)?;
+        Ok(rows.iter().map(|it| model.head.logits(it)).collect())
+    };
+    let whole = logits(&[pair(&before.pooled(), &after.pooled())])?.concat();
+    let mut cause = Cause::new(pack, &softmax(&whole), model.unsure_below)?;
     if !is_familiar {
         cause = cause.unfamiliar();
     }
+    let log_odds = |pairs: &[Vec<f32>]| Ok(logits(pairs)?.iter().map(|it| it[1] - it[0]).collect());
+    let are_crops = matches!(model.networks, Networks::Shared { .. });
     let visit_heat_maps = (!cause.probabilities.is_empty())
-        .then(|| occlusion::heat_maps([before, after], &model.head, &row, rows))
+        .then(|| occlusion::heat_maps([before, after], are_crops, &model.typical, log_odds))
         .transpose()?;
     cause.heat_method = visit_heat_maps.is_some().then_some(HeatMethod::Occlusion);
     Ok(Some(FollowUpCause {
@@ -177,16 +184,20 @@ pub fn assess(
 
 impl FollowUpModel {
     pub(crate) fn is_sound(&self, pack: &Pack) -> bool {
-        let (width, networks_fit) = match &self.networks {
+        let (channels, width, networks_fit) = match &self.networks {
             Networks::Shared { encoder_sha256 } => (
+                self.photos.known.mean.len(),
                 ENCODED_WIDTH + 2 * self.photos.known.mean.len(),
                 encoder_sha256 == ENCODER_SHA256,
             ),
-            Networks::Own { input, .. } => (CLASSES.len(), input.fits(pack, 1)),
+            Networks::Own {
+                input, channels, ..
+            } => (*channels, CLASSES.len(), input.fits(pack, 1)),
         };
         networks_fit
             && pack.classes == CLASSES
             && self.head.is_sound(CLASSES.len(), width)
+            && holds(&self.typical, channels)
             && self.photos.is_sound()
             && (0.5..=1.0).contains(&self.unsure_below)
     }

@@ -1,17 +1,18 @@
-//! Heat maps for both visits, by leaving cells of a feature map out of its mean.
+//! Heat maps for both visits, by hiding one patch of their feature maps after another.
+//!
+//! Blanking a patch of one photo would itself look like a change between the visits, wherever it
+//! fell. So only what is unusual is hidden: each feature that a photo has more of than a typical
+//! one is turned down there, in proportion. Crops of the cornea line up, and have the same patch
+//! hidden in both.
 
 use super::model::pair;
 use crate::Refusal;
-use crate::model::{LinearHead, dot, pool};
+use crate::model::pool;
 use crate::photo::{HeatMap, Region};
 
-/// The encoder must run again for whatever is hidden, so for it cells are hidden in blocks, this
-/// many to a side. What reaches the last layer directly is worked out for each cell.
-const BLOCKS: usize = 7;
-
 /// Full heat needs at least this effect: the log odds that would move if the whole photo mattered
-/// as much as the cell. So a photo that hardly counts stays faint.
-const LEAST_PEAK: f32 = 10.0;
+/// as much as the patch. So photos that hardly count stay faint.
+const LEAST_PEAK: f32 = 6.0;
 
 /// A square feature map, and how much each cell counts in its mean.
 pub(super) struct Cells<'a> {
@@ -29,92 +30,89 @@ impl Cells<'_> {
         self.weights.len().isqrt()
     }
 
-    /// The cells of each block that counts for anything.
-    fn blocks(&self) -> Vec<Vec<usize>> {
-        let side = self.side();
-        let mut blocks = vec![Vec::new(); BLOCKS * BLOCKS];
-        for cell in (0..side * side).filter(|&it| self.weights[it] > 0.0) {
-            blocks[cell / side * BLOCKS / side * BLOCKS + cell % side * BLOCKS / side].push(cell);
-        }
-        blocks.retain(|it| !it.is_empty());
-        blocks
-    }
-
-    fn pooled_without(&self, block: &[usize]) -> Vec<f32> {
-        let mut weights = self.weights.clone();
-        block.iter().for_each(|&cell| weights[cell] = 0.0);
-        pool(self.features, &weights)
-    }
-
-    /// How much hiding each cell lowers the mean's product with `slopes`.
-    fn direct_effects(&self, slopes: Vec<f32>) -> Vec<f32> {
-        let layer = LinearHead {
-            weights: vec![slopes],
-            biases: vec![0.0],
+    /// The cell and its neighbours, each with its share in a mean that fades from the middle.
+    fn patch(&self, cell: usize) -> Vec<(usize, f32)> {
+        let (side, total) = (self.side(), self.weights.iter().sum::<f32>());
+        let near = |middle: usize| {
+            let span = middle.saturating_sub(1)..side.min(middle + 2);
+            span.map(move |at| (at, if at == middle { 1.0 } else { 0.5 }))
         };
-        let scores = layer
-            .cell_logits(self.features, self.weights.len())
-            .concat();
-        let (mean, total) = (
-            pool(&scores, &self.weights)[0],
-            self.weights.iter().sum::<f32>(),
+        let cells = near(cell / side).flat_map(|(row, down)| {
+            near(cell % side).map(move |(column, across)| (row * side + column, down * across))
+        });
+        (cells.map(|(at, fade)| (at, fade * self.weights[at] / total))).collect()
+    }
+
+    /// `pooled`, less what is unusual in the patch around `cell`.
+    fn hiding(&self, cell: usize, pooled: &[f32], typical: &[f32]) -> Vec<f32> {
+        let (patch, channels) = (
+            self.patch(cell),
+            self.features.chunks_exact(self.weights.len()),
         );
-        (scores.iter().zip(&self.weights))
-            .map(|(score, weight)| (score - mean) * weight / (total - weight))
-            .collect()
+        let hide = |((channel, &mean), &typical): ((&[f32], &f32), &f32)| {
+            // A network whose features can be negative has no "more" below zero.
+            let unusual = if mean > typical.max(0.0) {
+                1.0 - typical.max(0.0) / mean
+            } else {
+                0.0
+            };
+            mean - unusual
+                * patch
+                    .iter()
+                    .map(|&(at, share)| share * channel[at])
+                    .sum::<f32>()
+        };
+        channels.zip(pooled).zip(typical).map(hide).collect()
     }
 }
 
-/// `whole` is the last layer's input with nothing hidden, and `rows` gives it for other pairs.
+/// `log_odds` gives the model's for each of some pairs.
 pub(super) fn heat_maps(
     visits: [Cells; 2],
-    head: &LinearHead,
-    whole: &[f32],
-    rows: impl Fn(&[Vec<f32>]) -> Result<Vec<Vec<f32>>, Refusal>,
+    are_aligned: bool,
+    typical: &[f32],
+    log_odds: impl Fn(&[Vec<f32>]) -> Result<Vec<f32>, Refusal>,
 ) -> Result<[HeatMap; 2], Refusal> {
-    let pooled = visits.each_ref().map(Cells::pooled);
-    let slopes = pair(&head.weights[1], &head.weights[0]).split_off(whole.len());
-    let encoded_width = whole
-        .len()
-        .checked_sub(2 * pooled[0].len())
-        .unwrap_or(whole.len());
-    let (by_encoder, by_pair) = slopes.split_at(encoded_width);
-    let (by_first, by_change) = by_pair.split_at(by_pair.len() / 2);
-    let by_visit = [
-        by_first.iter().zip(by_change).map(|(a, b)| a + b).collect(),
-        by_change.iter().map(|it| -it).collect(),
-    ];
-    let score = |row: &[f32]| dot(by_encoder, &row[..encoded_width]);
+    let (pooled, side) = (visits.each_ref().map(Cells::pooled), visits[0].side());
+    let together: &[&[usize]] = if are_aligned {
+        &[&[0, 1]]
+    } else {
+        &[&[0], &[1]]
+    };
+    let patches: Vec<(&[usize], usize)> = (together.iter())
+        .flat_map(|&group| (0..side * side).map(move |cell| (group, cell)))
+        .filter(|(group, cell)| group.iter().any(|&it| visits[it].weights[*cell] > 0.0))
+        .collect();
+    let hidden = |&(group, cell): &(&[usize], usize)| {
+        let [first, second] = [0, 1].map(|it| match group.contains(&it) {
+            true => visits[it].hiding(cell, &pooled[it], typical),
+            false => pooled[it].clone(),
+        });
+        pair(&first, &second)
+    };
+    let whole = pair(&pooled[0], &pooled[1]);
+    let scores = log_odds(
+        &[whole]
+            .into_iter()
+            .chain(patches.iter().map(hidden))
+            .collect::<Vec<_>>(),
+    )?;
 
-    let mut heats = Vec::new();
-    for (visit, (cells, slopes)) in visits.iter().zip(by_visit).enumerate() {
-        let (mut effects, blocks) = (cells.direct_effects(slopes), cells.blocks());
-        let hidden = |block: &Vec<usize>| {
-            let mut pooled = pooled.clone();
-            pooled[visit] = cells.pooled_without(block);
-            pair(&pooled[0], &pooled[1])
-        };
-        let pairs: Vec<_> = blocks.iter().map(hidden).collect();
-        for (block, row) in blocks.iter().zip(rows(&pairs)?) {
-            let size: f32 = block.iter().map(|&cell| cells.weights[cell]).sum();
-            let effect = (score(whole) - score(&row)) / size;
-            (block.iter()).for_each(|&cell| effects[cell] += effect * cells.weights[cell]);
+    let mut heats = [vec![0.0; side * side], vec![0.0; side * side]];
+    for ((group, cell), score) in patches.into_iter().zip(&scores[1..]) {
+        for &visit in group {
+            // A whole patch counts for four cells.
+            let patches_in_photo = visits[visit].weights.iter().sum::<f32>() / 4.0;
+            heats[visit][cell] = (score - scores[0]).abs() * patches_in_photo;
         }
-        let total: f32 = cells.weights.iter().sum();
-        heats.push(
-            effects
-                .iter()
-                .map(|it| it.abs() * total)
-                .collect::<Vec<_>>(),
-        );
     }
     let peak = heats
         .iter()
         .flatten()
         .fold(LEAST_PEAK, |peak, it| it.max(peak));
     Ok([0, 1].map(|visit| HeatMap {
-        width: visits[visit].side(),
-        height: visits[visit].side(),
+        width: side,
+        height: side,
         values: heats[visit].iter().map(|it| it / peak).collect(),
         region: visits[visit].region,
     }))
@@ -122,46 +120,30 @@ pub(super) fn heat_maps(
 
 #[cfg(test)]
 mod tests {
-    use kerascreen_engine::probe::seeded_input;
-
     use super::*;
 
-    const CHANNELS: usize = 3;
-
-    /// With a block for each cell, the shortcut must equal running everything again.
-    #[test]
-    fn heat_is_the_change_in_log_odds_when_a_cell_is_hidden() {
-        let features = [1, 2].map(|seed| seeded_input(seed, CHANNELS * BLOCKS * BLOCKS));
+    /// Two channels on 5 x 5 cells. The first is the same in both visits, and strongest in a
+    /// corner; the second appears in the middle at the second visit. The model reads the change.
+    fn maps(are_aligned: bool, slope: f32) -> [Vec<f32>; 2] {
+        let mut features = [[0.0; 50]; 2];
+        (features[0][0], features[1][0], features[1][25 + 12]) = (100.0, 100.0, 25.0);
         let cells = |visit: usize| Cells {
             features: &features[visit],
-            weights: (0..BLOCKS * BLOCKS)
-                .map(|it| (it % 4) as f32 / 3.0)
-                .collect(),
+            weights: vec![1.0; 25],
             region: Region::WHOLE,
         };
-        let row = |pair: &Vec<f32>| [&[(pair[0] + 3.0 * pair[4]).tanh()], &pair[..]].concat();
-        let head = LinearHead {
-            weights: vec![vec![1.0; 7], vec![9.0, -4.0, 2.0, 0.0, 7.0, -3.0, 5.0]],
-            biases: vec![0.0; 2],
-        };
-        let log_odds = |hidden: [&[usize]; 2]| {
-            let [first, second] = [0, 1].map(|it| cells(it).pooled_without(hidden[it]));
-            let logits = head.logits(&row(&pair(&first, &second)));
-            logits[1] - logits[0]
-        };
-        let whole = row(&pair(&cells(0).pooled(), &cells(1).pooled()));
-        let rows = |pairs: &[Vec<f32>]| Ok(pairs.iter().map(row).collect());
-        let maps = heat_maps([0, 1].map(cells), &head, &whole, rows).unwrap();
+        let log_odds =
+            |pairs: &[Vec<f32>]| Ok(pairs.iter().map(|it| slope * (it[2] + it[3])).collect());
+        let maps = heat_maps([0, 1].map(cells), are_aligned, &[4.0, 0.0], log_odds);
+        maps.unwrap().map(|it| it.values)
+    }
 
-        let change = |index: usize| {
-            let mut hidden: [&[usize]; 2] = [&[], &[]];
-            let cell = [index % 49];
-            hidden[index / 49] = &cell;
-            (log_odds([&[], &[]]) - log_odds(hidden)).abs()
-        };
-        let peak = (0..98).map(change).fold(0.0, f32::max);
-        for (index, heat) in maps.iter().flat_map(|it| &it.values).enumerate() {
-            assert!((heat - change(index) / peak).abs() < 1e-4, "cell {index}");
-        }
+    #[test]
+    fn heat_lies_on_what_changed_and_fades_when_it_hardly_counts() {
+        let [first, second] = maps(true, -3.0);
+        assert_eq!([0, 6, 7, 12].map(|it| second[it]), [0.0, 0.25, 0.5, 1.0]);
+        assert_eq!(first, second);
+        assert_eq!(maps(false, -3.0), [vec![0.0; 25], second]);
+        assert!((maps(true, 0.096)[1][12] - 0.1).abs() < 1e-4);
     }
 }
