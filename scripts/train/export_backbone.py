@@ -22,7 +22,7 @@ def export_weightless(destination: Path) -> None:
     torch.onnx.export(
         model,
         (torch.zeros(1, 3, 224, 224),),
-        exported,
+        exported,  # type: ignore[arg-type]
         input_names=["input"],
         output_names=["logits"],
         opset_version=17,
