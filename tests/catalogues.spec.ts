@@ -88,6 +88,12 @@ test.describe('a message from Rust', () => {
         'satellite lesions, which are adjacent lesions and an infiltrate of 2.5 mm (2 mm or more)',
       ),
     ).toBe('卫星灶（属相邻病灶）、浸润灶 2.5 mm（≥ 2 mm）');
+    expect(sayList('1%, topical, right eye, written “a, b”')).toBe(
+      '1%、眼局部、右眼、原文为“a, b”',
+    );
+    expect(sayList('1%, topical, right eye, written “a, b”')).toBe(
+      '1%、眼局部、右眼、原文为“a, b”',
+    );
     expect(say('3 times every 2 days while awake')).toBe('清醒时每 2 天 3 次');
   });
 

@@ -22,6 +22,7 @@ export type { BatchInput, Finding, PatientCase, Report } from '../generated/repo
 export type { CaseRequest } from './api/report.ts';
 export type { CallOptions } from './api/bridge.ts';
 export type { Diagnostics } from './api/diagnostics.ts';
+export { loadTranslation, type Translation } from './api/language.ts';
 export { useBundledFiles } from './api/worker-files.ts';
 export { createScreener } from './api/screener.ts';
 export type { Network, Preview, Screener, ScreenerOptions } from './api/screener.ts';

@@ -64,7 +64,7 @@ fn examination(case: &Case) -> Option<Finding> {
         Value::text(name, &Vec::from_iter(matching.map(|it| it.0)).join(", "))
     };
     let values = [
-        Value::text("Acuity", case.acuity.as_deref().unwrap_or_default()),
+        Value::quote("Acuity", case.acuity.as_deref().unwrap_or_default()),
         size(Measure::Infiltrate, first.sizes.infiltrate),
         size(Measure::Defect, first.sizes.defect),
         size(Measure::Hypopyon, first.sizes.hypopyon),
@@ -164,7 +164,7 @@ fn medication(case: &Case, summary: &CaseSummary) -> Option<Finding> {
     let named = read.items.iter().chain(&read.excluded).map(medicine);
     let unread = read.unrecognised.iter().map(|written| {
         let quote: String = written.chars().take(LONGEST_QUOTE).collect();
-        Value::text("Not read", &quote)
+        Value::quote("Not read", &quote)
     });
     let days = (case.numbers().0.days_treated).map(|it| Value::days("Days on this treatment", it));
     let response = Value::text("Response, as judged", &words(case.response));

@@ -60,6 +60,8 @@ pub struct Finding {
 pub struct Value {
     pub name: String,
     pub shown: String,
+    /// Whether `shown` is the user's own text, which no view may translate.
+    pub quoted: bool,
     #[serde(skip)]
     pub(super) amount: Option<Amount>,
 }
@@ -145,14 +147,20 @@ impl Value {
         (!shown.is_empty()).then(|| Self {
             name: name.into(),
             shown,
+            quoted: false,
             amount: None,
         })
+    }
+
+    pub(super) fn quote(name: &str, text: &str) -> Option<Self> {
+        Self::text(name, text).map(|it| Self { quoted: true, ..it })
     }
 
     pub(super) fn number(name: &str, shown: String, range: [f64; 2], ucum: &'static str) -> Self {
         Self {
             name: name.into(),
             shown,
+            quoted: false,
             amount: Some(Amount { range, ucum }),
         }
     }

@@ -125,7 +125,8 @@ export class CaseBar extends Page {
   #reopened(): TemplateResult | typeof nothing {
     const { report } = this.workspace.exports;
     if (!report || report instanceof Refusal || !report.reopened) return nothing;
-    const { headline, changes } = report.reopened;
+    const headline = this.text.say(report.reopened.headline);
+    const changes = report.reopened.changes.map(this.text.say);
     const list = html`<ul>
       ${changes.map((it) => html`<li>${it}</li>`)}
     </ul>`;

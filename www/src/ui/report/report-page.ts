@@ -13,6 +13,7 @@ import css from '../styles/report.css?inline';
 import { card } from '../work-up/fields.ts';
 import { Printer } from './printer.ts';
 import { reportSheet } from './sheet.ts';
+import { translatedReport } from './translated.ts';
 
 /** The report as it will print, beside every way to take the findings elsewhere. */
 export default class ReportPage extends Page {
@@ -72,7 +73,8 @@ export default class ReportPage extends Page {
   /** Unless there is nothing to report. */
   get #report(): Report | undefined {
     const { report } = this.workspace.exports;
-    return report instanceof Refusal || !report?.eyes.length ? undefined : report;
+    if (report instanceof Refusal || !report?.eyes.length) return undefined;
+    return translatedReport(this.text, report);
   }
 
   #sheet(report: Report | undefined): TemplateResult {

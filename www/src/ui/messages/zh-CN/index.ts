@@ -11,6 +11,7 @@ import { home } from './home.ts';
 import { models } from './models.ts';
 import { patient } from './patient.ts';
 import { photo } from './photo.ts';
+import { report } from './report.ts';
 import { shell } from './shell.ts';
 import { teach } from './teach.ts';
 import { workUp } from './work-up.ts';
@@ -26,6 +27,7 @@ export default {
   evaluation,
   home,
   patient,
+  report,
   teach,
   workUp,
 } satisfies Messages;

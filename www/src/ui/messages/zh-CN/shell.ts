@@ -19,6 +19,7 @@ export const shell: typeof english = {
     'work-up': '临床评估',
     'follow-up': '复诊',
     keratoconus: '圆锥角膜',
+    report: '报告',
     models: '模型',
     teach: '训练',
   },
@@ -29,6 +30,8 @@ export const shell: typeof english = {
   intake: {
     reading: '正在读取文件…',
     noFiles: '未能从该位置读取任何文件。请直接选择文件。',
+    manyCases: '同时收到了多个已保存的病例，因此均未打开。请逐个打开。',
+    caseKept: '由于保留了当前患者，已保存的病例未被打开。',
     notOffered: (page) => `此处未提供“${page}”功能，因此部分文件未被接收。`,
   },
 

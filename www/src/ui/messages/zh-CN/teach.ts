@@ -2,8 +2,9 @@ import type { teach as english } from '../en/teach.ts';
 
 const number = (value: number): string => value.toLocaleString('zh-CN');
 
-const PATIENT_FOLDERS = '其中可再为每位患者各建一个文件夹。';
-const WITH_A_TABLE = '或照片加一个 CSV 表格，列出文件和标签，最好还有患者和中心。';
+const PATIENT_FOLDERS = '其中可再为每位患者建一个文件夹。';
+const WITH_A_TABLE = '或者：照片加一个 CSV 表格，含“文件”和“标签”列，最好还有“患者”和“中心”列。';
+const PATIENT_AND_SITE = '最好再加上“患者”和“中心”列。';
 
 export const teach: typeof english = {
   title: '训练模型',
@@ -21,20 +22,20 @@ export const teach: typeof english = {
   },
 
   layouts: {
-    lesion: [`每个标签一个文件夹，如 keratitis 和 normal。${PATIENT_FOLDERS}`, WITH_A_TABLE],
+    lesion: [`每个标签一个文件夹，如“角膜炎”和“正常”。${PATIENT_FOLDERS}`, WITH_A_TABLE],
     cause: [
-      `每种病因或病原体一个文件夹，如 bacterial、Fusarium 和 HSV。${PATIENT_FOLDERS}`,
+      `每种病因或病原体一个文件夹，如“细菌”“镰刀菌”和“疱疹”。${PATIENT_FOLDERS}`,
       WITH_A_TABLE,
-      '或 Figshare 上公开的 Infectious Keratitis Dataset，解压后直接使用。',
+      '或者：Figshare 上公开的 Infectious Keratitis Dataset，解压后直接使用。',
     ],
     'follow-up': [
-      '每只眼两张照片，加一个 CSV 表格，列出文件、标签（细菌性或真菌性）、患者、就诊（1 或 2）、用药和天数，最好还有中心。',
+      '每只眼两张照片，加一个 CSV 表格，含“文件”“标签”（细菌或真菌）、“患者”“就诊”（1 或 2）、“用药”和“天数”列，最好还有“中心”列。',
     ],
     signs: [
-      '一个 CSV 表格，每例溃疡一行：标签（是否为真菌性），并在各体征名称下填写有或无。最好加上患者和中心。',
+      `CSV 表格，每个溃疡一行：“标签”列（是否为真菌性），各体征名称下填 1（有）或 0（无）。${PATIENT_AND_SITE}`,
     ],
     keratoconus: [
-      '一个 CSV 表格，每只眼一行：标签（normal 或 keratoconus）、A1 时间、形变幅度、厚度和曲率半径。最好加上患者和中心。',
+      `CSV 表格，每只眼一行：“标签”列（正常或圆锥角膜）、A1 time（第一压平时间）、amplitude（形变幅度）、thickness（厚度）和 radius（曲率半径）。${PATIENT_AND_SITE}`,
     ],
   },
   dropFolder: '将文件夹或文件拖放到本页任意位置。',
@@ -97,7 +98,7 @@ export const teach: typeof english = {
       },
       patients: {
         summary: (patients) => `识别出 ${number(patients)} 位患者`,
-        explanation: '在每次测试中，同一患者的所有照片都位于同一侧。',
+        explanation: '在每次测试中，同一患者的照片不会同时用于训练和测试。',
       },
       sites: {
         summary: (sites) => `${number(sites)} 个中心`,
