@@ -16,7 +16,6 @@ export const PAGES = [
   'keratoconus',
   'report',
   'models',
-  'models',
   'teach',
 ] as const;
 
