@@ -97,6 +97,19 @@ test.describe('a message from Rust', () => {
     expect(say('3 times every 2 days while awake')).toBe('清醒时每 2 天 3 次');
   });
 
+  test('may be the evidence line of a pack that a clinic taught', () => {
+    const lines = [
+      'Taught on 120 photos of 40 patients: AUC 0.81 to 0.93 by class, on sites left out.',
+      'Tested on 60 photos: no class passed the test on photos left out. Without patient ids, this may be inflated.',
+      'From an added pack, which KeraScreen has not checked. Taught on 90 eyes: AUC 0.90 (0.80 to 0.95) on eyes left out. Without patient ids, results may be inflated.',
+    ];
+    expect(lines.map(say)).toEqual([
+      '训练数据：40 位患者的照片 120 例；在留出的中心上，各类别的 AUC 为 0.81 至 0.93。',
+      '测试数据：照片 60 例；在留出的照片上，没有任何类别通过测试。没有患者编号，该结果可能虚高。',
+      '来自另行添加的模型包，KeraScreen 未对其进行核实。训练数据：90 只眼；在留出的眼上，AUC 为 0.90（0.80 至 0.95）。没有患者编号，结果可能虚高。',
+    ]);
+  });
+
   test('keeps what the user wrote, even where that reads as a message', () => {
     expect(say('The CCT is "Not graded yet. fungi {0} $&". Give a plain number.')).toBe(
       '中央角膜厚度为“Not graded yet. fungi {0} $&”。请只填写数字。',

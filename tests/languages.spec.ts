@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+
 import type { Locator, Page } from '@playwright/test';
 
+import type { Case } from '../www/src/kerascreen.ts';
 import { accessibilityFaults } from './support/accessibility.ts';
 import { picker } from './support/case.ts';
 import { demonstration } from './support/packs.ts';
@@ -154,6 +157,103 @@ test('two widgets each keep their own language, and the API stays English', asyn
     return [headline, (await kerascreen.loadTranslation('zh')).translate(headline)];
   });
   expect(said).toEqual([expect.stringMatching(/^No verdict/), expect.stringMatching(/^无法判定/)]);
+});
+
+test('the reports of 400 varied cases hold no English but quotations', async ({ host }) => {
+  const prescriptions = ['styles', 'messy'].flatMap(
+    (it) =>
+      readFileSync(`crate/screen/tests/prescriptions/${it}.txt`, 'utf8').match(
+        /^[^#\n].*(?= =>)/gm,
+      ) ?? [],
+  );
+  const { texts, kinds } = await host.evaluate(async (prescriptions) => {
+    let seed = 1;
+    const pick = <T>(...options: T[]): T | undefined =>
+      options[(seed = (seed * 48271) % 2147483647) % (options.length + 1)];
+    const each = (names: string, ...options: unknown[]) =>
+      Object.fromEntries(names.split(' ').map((name) => [name, pick(...options)]));
+    const cause = () => ({
+      verdict:
+        pick('bacterial', 'fungal', 'viral', 'amebic', 'non-infectious', 'other') ?? 'unsure',
+      doubt: pick('below-threshold', 'fungal-unseen', 'unfamiliar', 'photos-disagree') ?? null,
+      probabilities: { fungal: 0.6, viral: 0.4 },
+      infection: null,
+      cannotSee: pick(['amebic', 'viral']) ?? [],
+      unsureBelow: 0.5,
+      heatMaps: {},
+      heatMethod: null,
+      evidence: { pack: 'a', version: '1', line: '' },
+      demonstration: false,
+    });
+    const results = [
+      'pending',
+      'negative',
+      'bacteria',
+      'fungi',
+      'bacteriaAndFungi',
+      'acanthamoeba',
+      'herpes',
+    ];
+    const screener = await kerascreen.createScreener({ engine: 'cpu' });
+    const chinese = await kerascreen.loadTranslation('zh-CN');
+    const [texts, kinds] = [new Set<string | null | undefined>(), new Set<string>()];
+    for (let count = 0; count < 400; count++) {
+      const entered = {
+        ...each('eye secondEye', 'right', 'left'),
+        ...each(
+          'plantInjury contactLenses waterExposure earlierSteroid traditionalRemedy cells adjacentLesions nearCentre activeKeratitis exclusionsConfirmed',
+          true,
+          false,
+        ),
+        ...each(
+          'infiltrateMm hypopyonMm secondInfiltrateMm secondDefectMm daysTreated localFungalPercent',
+          '0',
+          '1',
+          '2.5',
+          '?',
+        ),
+        ...each('firstDate secondDate', '2027-01-04', '2027-01-07'),
+        ...(pick(true) && each('smear culture', ...results)),
+        signs: each(
+          'denseInfiltrate multifocal featheryMargin raisedSlough dryTexture neovascularization hypopyon endothelialPlaque satelliteLesions',
+          true,
+          false,
+          false,
+        ),
+        sameDaySigns: [
+          'thinning',
+          'graft',
+          'scleralSpread',
+          'intraocularSpread',
+          'onlyEye',
+          'child',
+        ].filter(() => pick(true)),
+        photo: pick('not-seen'),
+        impression: pick('bacterial', 'viral', 'non-infectious'),
+        response: pick('improving', 'unchanged', 'worse'),
+        medication: prescriptions[count],
+        photoCause: cause(),
+        followUpCause: cause(),
+      } as Case;
+      const request = { photos: [], exams: [], withNames: false, case: { workUps: [{ entered }] } };
+      const report = await screener.makeReport(request as never);
+      for (const { prompts, findings } of chinese.translateReport(report).eyes) {
+        for (const { kind, title, detail, source } of prompts) {
+          kinds.add(kind);
+          for (const it of [title, detail, source]) texts.add(it);
+        }
+        for (const { title, headline, values, cautions, evidence } of findings) {
+          const shown = values.flatMap((it) => [it.name, it.quoted ? '' : it.shown]);
+          for (const it of [title, headline, evidence?.line, ...shown, ...cautions]) texts.add(it);
+        }
+      }
+    }
+    return { texts: [...texts], kinds: [...kinds] };
+  }, prescriptions);
+
+  expect(kinds.length).toBeGreaterThanOrEqual(16);
+  const unquoted = texts.map((it) => it?.replace(/“.*?”|（Topical.*?）/g, '') ?? '');
+  expect(unquoted.filter((it) => /\b(?!mcg)[a-z]{3,}/.test(it))).toEqual([]);
 });
 
 test('a language that fails to load leaves the page in English, and says so', async ({ page }) => {

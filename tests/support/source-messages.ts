@@ -19,6 +19,9 @@ const ENGLISH_FILES = [
   /benchmark/,
 ];
 
+/** What is shown of a file that writes a card. */
+const EVIDENCE_LINE = /fn evidence_line[^]*?\n\}|let line = format!\([^]*?\);/g;
+
 /** Single messages that stay English or are never shown, each cut to its start. */
 const ENGLISH_ONLY = 'tests/fixtures/english-only.json';
 const START = 48;
@@ -93,11 +96,12 @@ export function sourceMessages(): { all: Set<string>; needed: Set<string> } {
   const [all, needed]: [string[], string[]] = [[], []];
   for (const file of files.sort()) {
     const source = readFileSync(file, 'utf8');
-    const read = file.endsWith('.rs') ? rustLiterals : scriptLiterals;
-    const literals = read(source).map((it) => it.trim());
-    all.push(...literals, ...variants(source));
-    if (!ENGLISH_FILES.some((it) => it.test(file)))
-      needed.push(...literals.filter(isProse), ...variants(source));
+    const literalsOf = file.endsWith('.rs') ? rustLiterals : scriptLiterals;
+    const read = (code: string): string[] => literalsOf(code).map((it) => it.trim());
+    all.push(...read(source), ...variants(source));
+    const isEnglish = ENGLISH_FILES.some((it) => it.test(file));
+    const shown = isEnglish ? (source.match(EVIDENCE_LINE) ?? []).join('\n') : source;
+    needed.push(...read(shown).filter(isProse), ...variants(shown));
   }
   // A medicine of no class that the rules know may keep its INN.
   const table = readFileSync(MEDICINES, 'utf8');
