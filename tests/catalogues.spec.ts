@@ -104,9 +104,9 @@ test.describe('a message from Rust', () => {
       'From an added pack, which KeraScreen has not checked. Taught on 90 eyes: AUC 0.90 (0.80 to 0.95) on eyes left out. Without patient ids, results may be inflated.',
     ];
     expect(lines.map(say)).toEqual([
-      '训练数据：40 位患者的照片 120 例；在留出的中心上，各类别的 AUC 为 0.81 至 0.93。',
-      '测试数据：照片 60 例；在留出的照片上，没有任何类别通过测试。没有患者编号，该结果可能虚高。',
-      '来自另行添加的模型包，KeraScreen 未对其进行核实。训练数据：90 只眼；在留出的眼上，AUC 为 0.90（0.80 至 0.95）。没有患者编号，结果可能虚高。',
+      '训练数据（40 位患者的照片 120 例）：在留出的中心上，各类别的 AUC 为 0.81 至 0.93。',
+      '测试数据（照片 60 例）：在留出的照片上，没有任何类别通过测试。没有患者编号，该结果可能虚高。',
+      '来自另行添加的模型包，KeraScreen 未对其进行核实。训练数据（90 只眼）：在留出的眼上，AUC 为 0.90（0.80 至 0.95）。没有患者编号，结果可能虚高。',
     ]);
   });
 

@@ -148,9 +148,7 @@ test('two widgets each keep their own language, and the API stays English', asyn
 
   await chinese.getByRole('button', { name: '模型卡' }).first().click();
   await expect(chinese.getByRole('dialog')).toContainText('未经翻译');
-  await expect(chinese.getByRole('dialog').locator('[lang=en]').last()).toContainText(
-    'Blind spots',
-  );
+  await expect(chinese.getByRole('dialog').getByText('Blind spots')).toHaveAttribute('lang', 'en');
 
   const said = await host.evaluate(async () => {
     const { headline } = await (await kerascreen.createScreener()).scoreSigns({});
@@ -235,8 +233,13 @@ test('the reports of 400 varied cases hold no English but quotations', async ({ 
         photoCause: cause(),
         followUpCause: cause(),
       } as Case;
-      const request = { photos: [], exams: [], withNames: false, case: { workUps: [{ entered }] } };
-      const report = await screener.makeReport(request as never);
+      const request = {
+        photos: [],
+        exams: [],
+        withNames: false,
+        case: { reference: '', workUps: [{ entered }], photos: [], exams: [], files: [] },
+      };
+      const report = await screener.makeReport(request);
       for (const { prompts, findings } of chinese.translateReport(report).eyes) {
         for (const { kind, title, detail, source } of prompts) {
           kinds.add(kind);

@@ -55,10 +55,12 @@ function template([english, translation]: [string, string]): Template {
 export function translator(catalogue: Catalogue, comma: string): Translator {
   const entries = Object.entries(catalogue);
   const plain = new Map(entries.filter(([english]) => !english.includes('{')));
-  const fixedLength = ([english]: [string, string]): number => english.replace(HOLE, '').length;
+  // Sentences are tried before the phrases that they hold, and then the most specific first.
+  const rank = ([english]: [string, string]): number =>
+    (english.includes('.') ? LONGEST : 0) + english.replace(HOLE, '').length;
   const templates = entries
     .filter(([english]) => !plain.has(english))
-    .sort((one, other) => fixedLength(other) - fixedLength(one))
+    .sort((one, other) => rank(other) - rank(one))
     .map(template);
   // A search for each call, so that no patient's text is remembered.
   const search = (): Search => new Search(plain, templates, comma);
