@@ -1,5 +1,7 @@
 //! DenseNet-121.
 
+use std::collections::HashSet;
+
 use rten_onnx::onnx::{GraphProto, ModelProto, ValueInfoProto};
 use serde::Deserialize;
 
@@ -11,7 +13,7 @@ use crate::{Weights, WeightsError};
 pub struct Manifest {
     #[serde(flatten)]
     pub weights: HubFile,
-    /// The last tensor before the ImageNet classifier.
+    /// The last tensor that any pack reads. What comes after it is not shipped.
     features: String,
 }
 
@@ -24,7 +26,7 @@ impl Weights {
     /// The ONNX file that ships, and that heads are fitted on.
     pub fn backbone(&self) -> Result<Vec<u8>, WeightsError> {
         let mut model = self.densenet()?;
-        drop_classifier(graph_of(&mut model), manifest().features);
+        cut_at(graph_of(&mut model), manifest().features);
         Ok(bytes_of(&model))
     }
 
@@ -39,14 +41,15 @@ impl Weights {
     }
 }
 
-fn drop_classifier(graph: &mut GraphProto, features: String) {
-    let last = (graph.node.iter())
-        .position(|node| node.output.contains(&features))
-        .expect("a node computes the features");
-    for node in graph.node.split_off(last + 1) {
-        (graph.initializer)
-            .retain(|tensor| !(tensor.name.as_ref()).is_some_and(|it| node.input.contains(it)));
+fn cut_at(graph: &mut GraphProto, features: String) {
+    let mut needed = HashSet::from([features.clone()]);
+    for node in graph.node.iter().rev() {
+        if node.output.iter().any(|it| needed.contains(it)) {
+            needed.extend(node.input.iter().cloned());
+        }
     }
+    (graph.node).retain(|node| node.output.iter().any(|it| needed.contains(it)));
+    (graph.initializer).retain(|tensor| tensor.name.iter().any(|it| needed.contains(it)));
     graph.output = vec![ValueInfoProto {
         name: Some(features),
         r#type: None,
