@@ -24,6 +24,7 @@ const FOLDERS = {
   [SITE]: 'www/dist',
   '/suite/': 'target/suite',
   '/drawn/': 'target/drawn',
+  '/forms/': 'crate/rare/tests/forms',
   '/models/': 'target/models',
   '/peer/': 'node_modules/onnxruntime-web/dist',
   '/muxer/': 'node_modules/mediabunny/dist/bundles',

@@ -27,6 +27,14 @@ export interface Timing {
   runs: number;
 }
 
+/** What a photo's file says of itself. */
+export interface PhotoHeader {
+  /** A DICOM file's laterality. */
+  eye: 'right' | 'left' | null;
+  /** Only the first is read. */
+  frameCount: number;
+}
+
 export interface PhotoResult extends PhotoFinding {
   engine: EngineName;
   /** Needs a cause pack, and the clinician's word that the eye has active keratitis. */
@@ -36,7 +44,10 @@ export interface PhotoResult extends PhotoFinding {
 export interface Calls extends CorvisCalls, PackCalls, ReportCalls, TeachCalls, WorkUpCalls {
   preparePhotos(): EngineName;
   decodePhoto(file: Blob): ImageData;
-  previewPhoto(file: Blob, maxSide: number): { image: Blob; width: number; height: number };
+  previewPhoto(
+    file: Blob,
+    maxSide: number,
+  ): PhotoHeader & { image: Blob; width: number; height: number };
   analyzePhoto(file: Blob, activeKeratitis: boolean): PhotoResult;
   combineCauses(causes: Cause[]): Cause;
   timeEngine(engine: EngineName): Timing;

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use kerascreen_formats::table::check_table_size;
-use kerascreen_formats::{Picture, check_photo_size, decode_photo};
+use kerascreen_formats::{Picture, check_photo_size, is_litter};
+use kerascreen_rare::{decode_photo, plain_table};
 use kerascreen_screen::pack::{Pack, check_pack_size};
 use kerascreen_screen::{Refusal, RefusalCode};
 use walkdir::{DirEntry, WalkDir};
@@ -16,11 +17,10 @@ pub const PAPER_PACK: &[u8] = include_bytes!("../../../models/keratoconus/kerato
 pub const EXTENDED_PACK: &[u8] =
     include_bytes!("../../../models/keratoconus/keratoconus-extended.kspack");
 
-/// `path` itself, or every file under it that is not hidden, in order of name. What cannot be
+/// `path` itself, or every file under it that is not litter, in order of name. What cannot be
 /// opened is listed too, so that reading it reports why.
 pub fn list(path: &Path) -> Vec<PathBuf> {
-    let is_shown =
-        |it: &DirEntry| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b".");
+    let is_shown = |it: &DirEntry| it.depth() == 0 || !is_litter(&it.file_name().to_string_lossy());
     (WalkDir::new(path)
         .follow_links(true)
         .sort_by_file_name()
@@ -45,15 +45,17 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 pub fn read_photo(path: &Path) -> Result<Picture, Refusal> {
     check_photo_size(fs::metadata(path).map_err(unreadable)?.len())?;
-    Ok(decode_photo(&fs::read(path).map_err(unreadable)?)?)
+    Ok(decode_photo(&fs::read(path).map_err(unreadable)?)?.picture)
+}
+
+/// A table of any format, as plain text.
+pub fn read_plain_table(path: &Path) -> Result<Vec<u8>, Refusal> {
+    check_table_size(fs::metadata(path).map_err(unreadable)?.len())?;
+    Ok(plain_table(fs::read(path).map_err(unreadable)?)?)
 }
 
 pub fn read_table(path: &Path) -> Result<Vec<u8>> {
-    let open = || -> Result<_, Refusal> {
-        check_table_size(fs::metadata(path).map_err(unreadable)?.len())?;
-        fs::read(path).map_err(unreadable)
-    };
-    open().with_context(|| path.display().to_string())
+    read_plain_table(path).with_context(|| path.display().to_string())
 }
 
 /// The pack at `path`, or the built-in one.

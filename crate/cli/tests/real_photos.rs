@@ -78,6 +78,19 @@ fn bordered(picture: &Picture) -> Picture {
     Picture::from_rgb(width, picture.height() + margin, rgb).unwrap()
 }
 
+/// A line of white strokes, like lettering, along the top.
+fn captioned(picture: &Picture) -> Picture {
+    let (width, line) = (picture.width(), picture.height() / 24);
+    let mut rgb = picture.rgb().to_vec();
+    for (index, pixel) in rgb.chunks_exact_mut(3).enumerate() {
+        let (stroke, y) = (index % width * 200 / width, index / width);
+        if (line..2 * line).contains(&y) && (6..140).contains(&stroke) && stroke % 3 == 0 {
+            pixel.fill(u8::MAX);
+        }
+    }
+    Picture::from_rgb(width, picture.height(), rgb).unwrap()
+}
+
 #[test]
 #[cfg_attr(not(real_data), ignore = "KERASCREEN_DATA is not set")]
 fn a_verdict_survives_size_shape_border_and_light() {
@@ -87,6 +100,8 @@ fn a_verdict_survives_size_shape_border_and_light() {
             ("small", picture.resized(300, 200)),
             ("stretched", picture.resized(700, 900)),
             ("bordered", bordered(&picture)),
+            ("captioned", captioned(&picture)),
+            ("captioned in its border", captioned(&bordered(&picture))),
             ("bluish", lit(&picture, [0.75, 0.95, 1.3])),
             ("dim and yellow", lit(&picture, [0.65, 0.6, 0.4])),
             ("greenish", lit(&picture, [0.85, 1.05, 0.85])),
@@ -99,6 +114,19 @@ fn a_verdict_survives_size_shape_border_and_light() {
                 "{name}, {version}"
             );
         }
+    }
+}
+
+#[test]
+#[cfg_attr(not(real_data), ignore = "KERASCREEN_DATA is not set")]
+fn a_crisp_caption_does_not_pass_for_focus() {
+    for name in ["keratitis/low-quality-01.jpg", "normal/low-quality-15.jpg"] {
+        let outcome = assess(captioned(&photo(&format!("labelled/{name}"))));
+        assert_eq!(
+            outcome.map(|it| it.verdict).map_err(|it| it.code),
+            Err(RefusalCode::PoorQuality),
+            "{name}"
+        );
     }
 }
 

@@ -5,8 +5,8 @@ use moxcms::{ColorProfile, DataColorSpace, Layout, Transform8BitExecutor, Transf
 const CHUNK_BYTES: usize = 3 * 4096;
 
 /// Converts packed RGB in place. Like browsers, it ignores a profile that it cannot use.
-pub(crate) fn convert_to_srgb(pixels: &mut [u8], profile: &[u8]) {
-    let transform = (ColorProfile::new_from_slice(profile).ok())
+pub(crate) fn convert_to_srgb(pixels: &mut [u8], profile: &ColorProfile) {
+    let transform = Some(profile)
         .filter(|source| source.color_space == DataColorSpace::Rgb)
         .and_then(|source| {
             let (srgb, options) = (ColorProfile::new_srgb(), TransformOptions::default());

@@ -3,13 +3,13 @@
 mod colour;
 mod error;
 mod kind;
-mod photo;
+pub mod photo;
 mod picture;
 pub mod table;
 mod unrounded;
 pub mod video;
 
 pub use error::FormatError;
-pub use kind::{CASE_MAGIC, Kind, PACK_MAGIC, kind_of};
+pub use kind::{CASE_MAGIC, Kind, PACK_MAGIC, is_litter, kind_of};
 pub use photo::{check_photo_size, decode_photo};
 pub use picture::{Picture, Rect};

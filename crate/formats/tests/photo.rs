@@ -58,6 +58,14 @@ fn a_turned_jpeg_comes_out_upright() {
 }
 
 #[test]
+fn stray_bytes_around_a_jpegs_headers_change_nothing() {
+    let file = saved(gradient(), ImageFormat::Jpeg);
+    let tables = file.windows(2).position(|it| it == [0xff, 0xdb]).unwrap();
+    let untidy = [&file[..tables], &[0; 3], &file[tables..], b"trailer"].concat();
+    assert_eq!(decode_photo(&untidy).unwrap(), decode_photo(&file).unwrap());
+}
+
+#[test]
 fn display_p3_is_converted_and_srgb_is_left_alone() {
     let first_pixel = |profile: ColorProfile| {
         let mut file = Vec::new();

@@ -56,12 +56,16 @@ impl std::fmt::Display for RefusalCode {
 impl From<FormatError> for Refusal {
     fn from(error: FormatError) -> Self {
         let code = match error {
-            FormatError::Unsupported(_) | FormatError::UnsupportedVideo(_) => {
-                RefusalCode::UnsupportedFormat
-            }
+            FormatError::Unsupported(_)
+            | FormatError::Rare(_)
+            | FormatError::UnsupportedTable(_)
+            | FormatError::UnsupportedVideo(_) => RefusalCode::UnsupportedFormat,
             FormatError::Corrupt(_) => RefusalCode::CorruptFile,
             FormatError::TooLarge(_) | FormatError::OverLimit(_) => RefusalCode::TooLarge,
-            FormatError::NotOneVideo(_) => RefusalCode::BadInput,
+            FormatError::NotOneVideo(_)
+            | FormatError::SeveralSheets(_)
+            | FormatError::RepeatedHeading(_)
+            | FormatError::LongRow(_) => RefusalCode::BadInput,
         };
         Self::new(code, error.to_string())
     }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use js_sys::{Float32Array, Uint8Array};
 use kerascreen_formats::video::{self, NamedFile};
-use kerascreen_formats::{FormatError, Kind, kind_of, table};
+use kerascreen_formats::{FormatError, Kind, kind_of};
 use kerascreen_screen::corvis::simulate::{Eye, Simulation};
 use kerascreen_screen::corvis::table::TableRow;
 use kerascreen_screen::corvis::worklist::{PatientRow, WorklistEntry};
@@ -240,11 +240,6 @@ impl KeratoconusModels {
             .map(|it| Ok(it.to_rust()?))
             .collect::<Result<_>>()?;
         all_to_js(self.0.worklist(&entries, clinic(stored).as_ref()))
-    }
-
-    #[wasm_bindgen(js_name = checkTableSize)]
-    pub fn check_table_size(bytes: f64) -> Result<()> {
-        Ok(table::check_table_size(bytes as u64)?)
     }
 
     #[wasm_bindgen(js_name = classifyTable)]

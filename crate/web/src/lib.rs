@@ -21,12 +21,16 @@ mod library;
 mod photo;
 #[cfg(feature = "core")]
 mod picture;
+#[cfg(feature = "rare")]
+mod rare;
 #[cfg(feature = "report")]
 mod report;
 #[cfg(feature = "rten")]
 mod rten;
 #[cfg(feature = "core")]
 mod sample;
+#[cfg(feature = "core")]
+mod table;
 #[cfg(feature = "learn")]
 mod teach;
 #[cfg(feature = "learn")]

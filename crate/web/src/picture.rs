@@ -13,8 +13,21 @@ impl Picture {
         Ok(formats::check_photo_size(bytes as u64)?)
     }
 
-    pub fn decode(file: &[u8]) -> Result<Picture> {
-        Ok(Self(formats::decode_photo(file)?))
+    /// There is none if the file needs the module for rare formats.
+    #[wasm_bindgen(js_name = decodeCommon)]
+    pub fn decode_common(file: &[u8]) -> Result<Option<Picture>> {
+        match formats::decode_photo(file) {
+            Err(formats::FormatError::Rare(_)) => Ok(None),
+            decoded => Ok(Some(Self(decoded?))),
+        }
+    }
+
+    #[wasm_bindgen(js_name = fromRgb)]
+    pub fn from_rgb(width: usize, rgb: Vec<u8>) -> Result<Picture> {
+        let picture = formats::Picture::from_rgb(width, rgb.len() / 3 / width.max(1), rgb);
+        Ok(Self(picture.ok_or_else(|| {
+            formats::photo::corrupt("pixels are missing")
+        })?))
     }
 
     #[wasm_bindgen(getter)]

@@ -1,5 +1,4 @@
 use js_sys::{Function, Uint8Array};
-use kerascreen_formats::table::check_table_size;
 use kerascreen_learn::evaluation::Details;
 use kerascreen_learn::tables::TableTask;
 use kerascreen_learn::teach::{self, Choices, PhotoTask, Review};
@@ -22,11 +21,6 @@ impl Lesson {
     #[wasm_bindgen(js_name = tablesAmong)]
     pub fn tables_among(paths: Vec<String>) -> Vec<usize> {
         teach::tables_among(&paths)
-    }
-
-    #[wasm_bindgen(js_name = checkTableSize)]
-    pub fn check_table_size(bytes: f64) -> Result<()> {
-        Ok(check_table_size(bytes as u64)?)
     }
 
     #[wasm_bindgen(constructor)]

@@ -14,6 +14,7 @@ import {
   ENGINE_NAMES,
   type EngineChoice,
   type EngineName,
+  type PhotoHeader,
   type PhotoResult,
   type Timing,
 } from '../protocol.ts';
@@ -39,7 +40,7 @@ export interface ScreenerOptions {
   onPacks?: PacksListener;
 }
 
-export interface Preview {
+export interface Preview extends PhotoHeader {
   /** A JPEG that any browser shows, whatever the original's format. */
   image: Blob;
   width: number;

@@ -3,6 +3,7 @@ import { relaxedSimd } from 'wasm-feature-detect';
 import coreWasm from '../../generated/core_bg.wasm?asset';
 import corePlainWasm from '../../generated/core-plain_bg.wasm?asset';
 import learnWasm from '../../generated/learn_bg.wasm?asset';
+import rareWasm from '../../generated/rare_bg.wasm?asset';
 import reportWasm from '../../generated/report_bg.wasm?asset';
 import rtenWasm from '../../generated/rten_bg.wasm?asset';
 import wonnxWasm from '../../generated/wonnx_bg.wasm?asset';
@@ -31,6 +32,9 @@ export class Modules {
   });
 
   readonly learn = once(() => this.#load(import('../../generated/learn.js'), learnWasm));
+
+  /** DICOM, HEIC, rare kinds of TIFF, workbooks and legacy text encodings. */
+  readonly rare = once(() => this.#load(import('../../generated/rare.js'), rareWasm));
 
   readonly report = once(() => this.#load(import('../../generated/report.js'), reportWasm));
 

@@ -4,7 +4,8 @@ import backbone from '../../../target/models/densenet121.onnx?asset';
 import type { Pack, PhotoAnalysis, PhotoFinding, Picture } from '../../generated/core.js';
 import type { EngineName, PhotoResult } from '../protocol.ts';
 import type { Outputs, Runner } from './engines/runner.ts';
-import { readFile, type Tools } from './host.ts';
+import { decode } from './formats.ts';
+import type { Tools } from './host.ts';
 import { perPack } from './packs/per-pack.ts';
 import { once, Queue } from './tasks.ts';
 
@@ -118,12 +119,4 @@ export class PhotoReader {
     const graph = pack.ownGraph();
     return graph && this.#host.engines.load({ graphs: [graph], matches: pack.matches.bind(pack) });
   });
-}
-
-export async function decode(host: Tools, signal: AbortSignal, file: Blob): Promise<Picture> {
-  const { Picture } = await host.modules.core();
-  Picture.checkFileSize(file.size);
-  const bytes = await readFile(file);
-  signal.throwIfAborted();
-  return Picture.decode(bytes);
 }

@@ -1,8 +1,8 @@
 /** The calls on photos. */
 
 import type { Picture } from '../../generated/core.js';
+import { decode, readPhoto } from './formats.ts';
 import type { Handlers, Host } from './host.ts';
-import { decode } from './photo-reader.ts';
 import { Queue } from './tasks.ts';
 
 type PhotoCall =
@@ -33,12 +33,13 @@ export function photoCalls(host: Host): Handlers<PhotoCall> {
 
     previewPhoto: (signal, file, maxSide) =>
       decoding.run(async () => {
-        const pixels = toImageData((await decode(host, signal, file)).intoShrunk(maxSide));
+        const { picture, ...header } = await readPhoto(host, signal, file);
+        const pixels = toImageData(picture.intoShrunk(maxSide));
         const { width, height } = pixels;
         const canvas = new OffscreenCanvas(width, height);
         canvas.getContext('2d', { willReadFrequently: true })?.putImageData(pixels, 0, 0);
         const image = await canvas.convertToBlob({ type: 'image/jpeg', quality: PREVIEW_QUALITY });
-        return { image, width, height };
+        return { image, width, height, ...header };
       }),
   };
 }

@@ -3,9 +3,10 @@
 import type { Lesson, Taught as Fitted } from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
 import type { Taught, TeachCalls } from '../teach-protocol.ts';
+import { readTable } from './formats.ts';
 import { type Handlers, type Host, readFile } from './host.ts';
 import { Queue } from './tasks.ts';
-import { readTable, soleTable, testCalls, testLesson } from './testing.ts';
+import { soleTable, testCalls, testLesson } from './testing.ts';
 
 export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
   const queue = new Queue();

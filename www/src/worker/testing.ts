@@ -3,6 +3,7 @@
 import type { Choices, Finding, Lesson, PackRole, Tested } from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
 import type { Contest, Results, TeachFile, TestReport } from '../teach-protocol.ts';
+import { readTable } from './formats.ts';
 import { type Handlers, type Host, readFile } from './host.ts';
 import { SIGNS_RULE } from './packs/library.ts';
 
@@ -68,11 +69,6 @@ export async function soleTable(host: Host, files: TeachFile[]): Promise<Uint8Ar
   if (file) return readTable(host, file);
   const found = `This task reads one table, and ${tables.length} were given.`;
   throw new Refusal('bad-input', `${found} Put all the eyes in one CSV file.`);
-}
-
-export async function readTable(host: Host, file: Blob): Promise<Uint8Array> {
-  (await host.modules.learn()).Lesson.checkTableSize(file.size);
-  return readFile(file);
 }
 
 async function packBytes(host: Host, id: string): Promise<Uint8Array> {

@@ -4,7 +4,7 @@ import type { Fingerprint, SignsScore } from '../../generated/core.js';
 import type { WorkUpCalls } from '../work-up-protocol.ts';
 import type { Handlers, Host } from './host.ts';
 import { perPack } from './packs/per-pack.ts';
-import { decode } from './photo-reader.ts';
+import { decode } from './formats.ts';
 import { once } from './tasks.ts';
 
 export function workUpCalls(host: Host): Handlers<keyof WorkUpCalls> {

@@ -1,13 +1,12 @@
 //! `kerascreen corvis analyze`: one line for each exam or row.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use kerascreen_formats::table::check_table_size;
 use kerascreen_formats::{Kind, kind_of};
 use kerascreen_screen::corvis::{
     ClinicCalibration, Destination, History, KeratoconusVerdict, Models, Parameters, Routed, Scale,
@@ -20,7 +19,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{four_numbers, measure, read_calibration};
-use crate::files::{self, EXTENDED_PACK, PAPER_PACK, unreadable};
+use crate::files::{self, EXTENDED_PACK, PAPER_PACK};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -173,8 +172,7 @@ fn exam(
 }
 
 fn table(models: &Models, path: &Path) -> Result<Vec<Answer>, Refusal> {
-    check_table_size(fs::metadata(path).map_err(unreadable)?.len())?;
-    let rows = models.classify_table(&fs::read(path).map_err(unreadable)?)?;
+    let rows = models.classify_table(&files::read_plain_table(path)?)?;
     let answers = rows.into_iter().map(|row| Answer {
         source: format!("{}:{}", path.display(), row.line),
         outcome: row.outcome.map(|it| Finding {

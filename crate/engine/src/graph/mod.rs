@@ -1,5 +1,6 @@
 //! An ONNX model with one input, in the one form that every engine starts from.
 
+mod bounded;
 mod classifier;
 mod constant;
 pub(crate) mod proto;
@@ -58,7 +59,7 @@ impl Graph {
     /// Reads an export. A dynamic batch dimension becomes 1.
     pub fn from_onnx(bytes: &[u8]) -> Result<Self> {
         Self::check_file_size(bytes.len() as u64)?;
-        let model = ModelProto::parse_buf(bytes).map_err(EngineError::invalid)?;
+        let model = bounded::parse(bytes).map_err(EngineError::invalid)?;
         let graph = model
             .graph
             .ok_or_else(|| EngineError::invalid("it holds no graph"))?;

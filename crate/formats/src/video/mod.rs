@@ -11,11 +11,11 @@ use std::io::{Read, Seek, SeekFrom};
 
 pub use avi::write_avi;
 pub use frame::Frame;
-pub use stills::{is_litter, series_of};
+pub use stills::series_of;
 
 use crate::kind::{HEAD_BYTES, head_of};
 use crate::photo::{corrupt, describe};
-use crate::{FormatError, Kind, kind_of};
+use crate::{FormatError, Kind, is_litter, kind_of};
 
 const MAX_VIDEO_BYTES: u64 = 1_000_000_000;
 const MAX_FRAMES: usize = 3000;

@@ -6,21 +6,11 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::{Frame, NamedFile, Video, check_frame_count};
-use crate::FormatError;
 use crate::photo::corrupt;
+use crate::{FormatError, is_litter};
 
 const MAX_STILL_BYTES: u64 = 80_000_000;
 const PICTURE_ENDINGS: [&str; 7] = ["png", "jpg", "jpeg", "bmp", "tif", "tiff", "webp"];
-
-/// Whether a file is one that operating systems leave in folders.
-pub fn is_litter(path: &str) -> bool {
-    let name = path
-        .rsplit(['/', '\\'])
-        .next()
-        .unwrap_or(path)
-        .to_ascii_lowercase();
-    name.starts_with('.') || name == "thumbs.db" || name == "desktop.ini"
-}
 
 /// A still's name without its ending and its last number, and that number.
 pub fn series_of(name: &str) -> (String, Option<u64>) {

@@ -96,14 +96,15 @@ pub struct Inputs {
 /// Reads a table that has a `label` and all ten values for each eye.
 pub fn read_labelled(table: &[u8]) -> Result<Vec<Eye>, Refusal> {
     let sheet = Sheet::read(table)?;
-    let eyes = sheet.rows.iter().map(|row| {
+    let labels = sheet.table.column("label")?;
+    let eyes = sheet.table.rows.iter().map(|row| {
         let refuse = |reason: String| {
             Refusal::new(
                 RefusalCode::BadInput,
                 format!("Line {}: {reason}", row.line),
             )
         };
-        let label = sheet.cell(row, "label").unwrap_or_default();
+        let label = sheet.table.cell(row, labels).unwrap_or_default();
         let stage = (Stage::ALL
             .into_iter()
             .find(|it| it.name().eq_ignore_ascii_case(label)))
@@ -129,7 +130,12 @@ pub fn read_labelled(table: &[u8]) -> Result<Vec<Eye>, Refusal> {
 
 pub fn read_unlabelled(table: &[u8]) -> Result<Vec<DeviceValues>, Refusal> {
     let sheet = Sheet::read(table)?;
-    sheet.rows.iter().map(|row| sheet.values(row)).collect()
+    sheet
+        .table
+        .rows
+        .iter()
+        .map(|row| sheet.values(row))
+        .collect()
 }
 
 /// Cross-validates the design, fits it on all eyes, and writes its card.

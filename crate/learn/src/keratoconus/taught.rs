@@ -10,7 +10,7 @@ use kerascreen_screen::pack::Task;
 use super::training::{HIDDEN, SPECIFICITY, train, tune};
 use super::{Design, Eye, Stage};
 use crate::random::Random;
-use crate::tables::{Account, Judged, Register, Sheet, bad_input, key, yes_or_no};
+use crate::tables::{Account, Judged, Register, bad_input, key, read_table, yes_or_no};
 use crate::teach::folds::by_patient;
 use crate::teach::{Choices, Taught};
 use crate::wording::{section, share, table};
@@ -128,7 +128,7 @@ fn read<T>(
 ) -> Result<Register<T>, Refusal> {
     let device = corvis::table::Sheet::read(table)?;
     device.require(fields)?;
-    let sheet = Sheet::read(table, LABEL, "The table needs a column headed \"label\".")?;
+    let sheet = read_table(table, LABEL, "The table needs a column headed \"label\".")?;
     let label = sheet.column(LABEL)?;
     Register::new(&sheet, |row| {
         let Some(label) = sheet.cell(row, label) else {

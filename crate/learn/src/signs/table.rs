@@ -5,7 +5,7 @@ use kerascreen_screen::Refusal;
 use kerascreen_screen::cause::{FUNGAL, NON_INFECTIOUS, OTHER};
 use kerascreen_screen::signs::{Sign, Signs};
 
-use crate::tables::{Sheet, bad_input, key, yes_or_no};
+use crate::tables::{Table, bad_input, key, read_table, yes_or_no};
 use crate::teach::{LabelNote, PhotoTask};
 
 const LABEL: &str = "label diagnosis class cause organism culture fungal fk 诊断 标签";
@@ -29,14 +29,14 @@ const HEADINGS: [&str; Sign::ALL.len()] = [
 ];
 
 pub struct SignsTable {
-    pub sheet: Sheet,
+    pub sheet: Table,
     label: Option<usize>,
     pub columns: Vec<(Sign, usize)>,
 }
 
 impl SignsTable {
     pub fn read(bytes: &[u8]) -> Result<Self, Refusal> {
-        let sheet = Sheet::read(bytes, &HEADINGS.join(" "), ADVICE)?;
+        let sheet = read_table(bytes, &HEADINGS.join(" "), ADVICE)?;
         let label = Some(sheet.column(LABEL)?.ok_or_else(|| bad_input(ADVICE))?);
         let mut columns = Vec::new();
         for (sign, headings) in Sign::ALL.into_iter().zip(HEADINGS) {

@@ -14,7 +14,8 @@ use crate::teach::folds::{self, Split, Unit};
 use crate::teach::{Choices, Taught};
 use crate::{keratoconus, signs, too_little_data};
 pub(crate) use card::Account;
-pub(crate) use sheet::{Sheet, at_line, bad_input, key, yes_or_no};
+pub(crate) use kerascreen_formats::table::{Table, key};
+pub(crate) use sheet::{at_line, bad_input, read_table, yes_or_no};
 
 const PATIENT: &str =
     "patient patientid patid patientno patientnumber subject subjectid mrn 患者 患者编号";
@@ -41,7 +42,7 @@ pub(crate) type Reading<T> = Result<(usize, T), &'static str>;
 
 impl<T> Register<T> {
     pub(crate) fn new(
-        sheet: &Sheet,
+        sheet: &Table,
         read: impl Fn(&Row) -> Result<Reading<T>, Refusal>,
     ) -> Result<Self, Refusal> {
         let (id, site) = (sheet.column(ROW_ID)?, sheet.column(SITE)?);

@@ -1,5 +1,6 @@
 //! Which files are photos to learn from, and what their paths or a table say of each.
 
+use kerascreen_formats::is_litter;
 use kerascreen_screen::{Refusal, RefusalCode};
 use serde::Serialize;
 
@@ -7,12 +8,11 @@ use super::{folders, sheet};
 
 pub const MAX_PHOTOS: usize = 50_000;
 
-const TABLE_ENDINGS: [&str; 2] = ["csv", "tsv"];
+const TABLE_ENDINGS: [&str; 3] = ["csv", "tsv", "xlsx"];
 /// Files that travel with photos. Anything else is tried as one, whatever its name.
 const COMPANION_ENDINGS: [&str; 12] = [
-    "txt", "md", "pdf", "json", "xml", "xmp", "doc", "docx", "xls", "xlsx", "zip", "kspack",
+    "txt", "md", "pdf", "json", "xml", "xmp", "doc", "docx", "xls", "ods", "zip", "kspack",
 ];
-const SYSTEM_NAMES: [&str; 3] = ["__macosx", "thumbs.db", "desktop.ini"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
@@ -94,19 +94,12 @@ impl<'a> Located<'a> {
         (self.name.rsplit_once('.'))
             .is_some_and(|(_, own)| endings.iter().any(|it| own.eq_ignore_ascii_case(it)))
     }
-
-    fn is_litter(&self) -> bool {
-        let is_system = |part: &str| SYSTEM_NAMES.iter().any(|it| part.eq_ignore_ascii_case(it));
-        self.name.starts_with(['.', '~'])
-            || is_system(self.name)
-            || self.folders.iter().any(|it| is_system(it))
-    }
 }
 
 fn locate(paths: &[String]) -> impl Iterator<Item = Located<'_>> {
     (paths.iter().enumerate())
+        .filter(|(_, path)| !is_litter(path))
         .map(|(file, path)| Located::new(file, path))
-        .filter(|it| !it.is_litter())
 }
 
 /// The files whose bytes [`Intake::new`] wants.
@@ -131,12 +124,12 @@ impl Intake {
         if intake.entries.is_empty() {
             return Err(bad_input(
                 "No photo has a label. Put the photos in a folder for each class and choose the \
-                 folder that holds those, or add a CSV table with the columns file and label.",
+                 folder that holds those, or add a table with the columns file and label.",
             ));
         }
         for companion in companions {
-            let reason = if companion.ends_as(&["xls", "xlsx"]) {
-                "A spreadsheet is not read. If it holds the labels, save it as CSV UTF-8."
+            let reason = if companion.ends_as(&["xls", "ods"]) {
+                "This kind of spreadsheet is not read. If it holds the labels, save it as XLSX or CSV."
             } else {
                 "This is not a photo."
             };

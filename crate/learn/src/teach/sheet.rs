@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kerascreen_formats::table::{self, Row};
+use kerascreen_formats::FormatError;
+use kerascreen_formats::table::{self, Row, Table};
 use kerascreen_screen::Refusal;
 
 use super::folders::patient_in_name;
-use super::intake::{Entry, Intake, Layout, Located, PatientSource, bad_input};
-use super::labels::words;
+use super::intake::{Entry, Intake, Layout, Located, MAX_PHOTOS, PatientSource, bad_input};
 
-/// Titles and notes may stand above the header.
-const HEADER_WITHIN: usize = 20;
+const NO_HEADER: &str = "has no header with the columns file and label";
+const MAX_ROWS: usize = 2 * MAX_PHOTOS;
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -34,37 +34,47 @@ const HEADERS: [&str; 7] = [
     "days day daysbetween interval 天数",
 ];
 
-/// What people write for a value that they lack.
-const BLANKS: [&str; 7] = ["", "-", "?", "na", "n/a", "null", "unknown"];
-
 struct Sheet {
     file: usize,
     columns: [Option<usize>; 7],
-    rows: Vec<Row>,
+    table: Table,
 }
 
 impl Sheet {
-    fn parse(file: usize, bytes: &[u8]) -> Option<Self> {
-        let mut rows = table::rows(bytes);
-        let columns = (rows.by_ref().take(HEADER_WITHIN)).find_map(|row| {
-            let without_unit =
-                |cell: &String| words(cell.split(['(', '[']).next()?).concat().into();
-            let cells: Vec<Option<String>> = row.cells.iter().map(without_unit).collect();
-            let find = |header| cells.iter().position(|it| it.as_deref() == Some(header));
-            let columns = HEADERS.map(|headers| headers.split(' ').find_map(find));
-            (columns[Column::File as usize].is_some() && columns.iter().flatten().count() > 1)
-                .then_some(columns)
-        })?;
-        Some(Self {
+    /// There is none if the table lists no files.
+    fn parse(file: usize, bytes: &[u8]) -> Result<Option<Self>, FormatError> {
+        let is_header = |keys: &[String]| {
+            let found = HEADERS.map(|it| it.split(' ').any(|it| keys.iter().any(|key| key == it)));
+            found[Column::File as usize] && found.iter().filter(|&&it| it).count() > 1
+        };
+        let Some(table) = Table::read(bytes, MAX_ROWS, is_header)? else {
+            return Ok(None);
+        };
+        table.check_widths()?;
+        let mut columns = [None; 7];
+        for (column, headers) in columns.iter_mut().zip(HEADERS) {
+            *column = table.column(headers)?;
+        }
+        Ok(Some(Self {
             file,
             columns,
-            rows: rows.collect(),
-        })
+            table,
+        }))
     }
 
     fn cell<'a>(&self, row: &'a Row, column: Column) -> Option<&'a str> {
-        let cell = row.cells.get(self.columns[column as usize]?)?;
-        (!BLANKS.contains(&&*cell.to_lowercase())).then_some(cell)
+        (self.table.cell(row, self.columns[column as usize]))
+            .filter(|&it| it != "-" && !it.eq_ignore_ascii_case("unknown"))
+    }
+
+    /// A heading such as "Interval (weeks)" names a unit that the model does not take.
+    fn other_unit_of_time(&self) -> Option<&str> {
+        let heading = self.table.heading(self.columns[Column::Days as usize]?);
+        let key = table::key(heading);
+        (["hour", "week", "month", "小时", "周", "月"]
+            .iter()
+            .any(|it| key.contains(it)))
+        .then_some(heading)
     }
 }
 
@@ -114,17 +124,41 @@ pub(super) fn read(
     tables: &[(usize, Vec<u8>)],
     implied: Intake,
 ) -> Result<Intake, Refusal> {
-    let sheets: Vec<Sheet> = (tables.iter())
-        .map(|(file, bytes)| {
-            Sheet::parse(*file, bytes).ok_or_else(|| {
-                bad_input(format!(
-                    "{} has no header with the columns file and label. Add them and save it as CSV \
-                     UTF-8, or take it out of the folder.",
-                    Located::new(0, &paths[*file]).name
-                ))
-            })
-        })
-        .collect::<Result<_, _>>()?;
+    let (mut sheets, mut unrelated) = (Vec::new(), Vec::new());
+    for &(file, ref bytes) in tables {
+        let name = Located::new(0, &paths[file]).name;
+        let named = |Refusal { code, message }| Refusal::new(code, format!("{name}: {message}"));
+        match Sheet::parse(file, bytes).map_err(|it| named(it.into()))? {
+            Some(sheet) => {
+                if let Some(heading) = sheet.other_unit_of_time() {
+                    return Err(named(bad_input(format!(
+                        "Give the column \"{heading}\" in days."
+                    ))));
+                }
+                sheets.push(sheet);
+            }
+            // Workbooks of all sorts lie about in folders, but a CSV file was put there to be read.
+            None if name.to_lowercase().ends_with(".xlsx") => unrelated.push(file),
+            None => {
+                let message =
+                    format!("{name} {NO_HEADER}. Add them, or take it out of the folder.");
+                return Err(bad_input(message));
+            }
+        }
+    }
+    let pass_over = |intake: &mut Intake| {
+        for &file in &unrelated {
+            intake.skip(
+                file,
+                format!("It {NO_HEADER}, so no label was taken from it."),
+            );
+        }
+    };
+    if sheets.is_empty() {
+        let mut intake = implied;
+        pass_over(&mut intake);
+        return Ok(intake);
+    }
     let has = |column: Column| (sheets.iter()).any(|it| it.columns[column as usize].is_some());
     let by_file: BTreeMap<usize, &Entry> = implied.entries.iter().map(|it| (it.file, it)).collect();
     let finder = Finder::new(photos);
@@ -132,7 +166,7 @@ pub(super) fn read(
     let (mut listed, mut missing) = (Vec::new(), Vec::new());
     for sheet in &sheets {
         let table = Located::new(sheet.file, &paths[sheet.file]);
-        for row in &sheet.rows {
+        for row in &sheet.table.rows {
             let name = sheet.cell(row, Column::File).unwrap_or_default();
             let place = || format!("{}, line {}", table.name, row.line);
             match finder.find(name, &table) {
@@ -160,6 +194,7 @@ pub(super) fn read(
         skipped: Vec::new(),
         missing,
     };
+    pass_over(&mut intake);
     let in_table: BTreeSet<usize> = listed.iter().map(|it| it.0.file).collect();
     for photo in photos.iter().filter(|it| !in_table.contains(&it.file)) {
         intake.skip(photo.file, "It is not in the table.");
@@ -192,7 +227,11 @@ fn entry(sheet: &Sheet, row: &Row, file: usize, implied: Option<&Entry>) -> Resu
         (text(column).or(implied.filter(|_| is_absent).map(part).cloned())).unwrap_or_default()
     };
     let days = |cell: &str| {
-        (table::number(cell).filter(|it| *it >= 0.0)).ok_or(format!(
+        (["days", "day", "d", "天"]
+            .iter()
+            .find_map(|it| table::quantity(cell, it))
+            .filter(|it| *it >= 0.0))
+        .ok_or(format!(
             "\"{cell}\" is not a number of days. Write one, such as 3."
         ))
     };

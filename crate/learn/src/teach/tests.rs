@@ -169,8 +169,39 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_workbook_gives_labels_only_if_it_lists_files() {
+    let paths = ["BK/a.jpg", "FK/b.jpg", "list.xlsx", "~$list.xlsx"].map(String::from);
+    assert_eq!(tables_among(&paths), [2]);
+    let read = |text: &str| {
+        review(&Lesson::new(PhotoTask::Cause, paths.to_vec(), &[(2, text.into())]).unwrap())
+    };
+    assert_eq!(
+        counts(&read("file\tlabel\na.jpg\tviral")),
+        [("viral", 1, 1)]
+    );
+    let unrelated = read("item\tcost\nswabs\t3");
+    assert_eq!(counts(&unrelated), [("bacterial", 1, 1), ("fungal", 1, 1)]);
+    assert_eq!(unrelated.skipped[0].file, 2);
+}
+
+#[test]
 fn what_cannot_be_read_as_a_lesson_is_refused_with_its_cause() {
-    let cases: [(&[&str], _, _); 5] = [
+    let cases: [(&[&str], _, _); 8] = [
+        (
+            &["set/a.jpg"],
+            Some("file,label,Interval (weeks)\na.jpg,BK,1"),
+            "in days",
+        ),
+        (
+            &["set/a.jpg"],
+            Some("file,label,Label\na.jpg,BK,FK"),
+            "Two columns",
+        ),
+        (
+            &["set/a.jpg"],
+            Some("file,drugs,label\na.jpg,this, that,BK"),
+            "labels.csv: Line 2",
+        ),
         (&["set.zip"], None, "Unzip"),
         (&["set/a.jpg", "set/b.jpg"], None, "a folder for each class"),
         (&["set/a.jpg"], Some("x,y\na.jpg,BK"), "file and label"),

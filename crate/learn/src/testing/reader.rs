@@ -9,7 +9,7 @@ use super::Tested;
 use crate::evaluation::{Outcome, Prediction};
 use crate::keratoconus::{self, Stage};
 use crate::signs;
-use crate::tables::{Sheet, at_line, bad_input, key};
+use crate::tables::{at_line, bad_input, key, read_table};
 use crate::teach::PhotoTask;
 use crate::wording::section;
 
@@ -23,7 +23,7 @@ pub struct Answers(Vec<(usize, String, Option<&'static str>)>);
 
 impl Answers {
     pub fn read(role: PackRole, table: &[u8]) -> Result<Self, Refusal> {
-        let sheet = Sheet::read(table, ANSWER, ADVICE)?;
+        let sheet = read_table(table, ANSWER, ADVICE)?;
         let which = Some(sheet.column(WHICH)?.ok_or_else(|| bad_input(ADVICE))?);
         let (column, mut answers) = (sheet.column(ANSWER)?, Vec::new());
         for row in &sheet.rows {

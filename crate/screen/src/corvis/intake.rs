@@ -1,7 +1,7 @@
 //! Decides from their content where files go, and which stills make one exam.
 
-use kerascreen_formats::Kind;
-use kerascreen_formats::video::{is_litter, series_of};
+use kerascreen_formats::video::series_of;
+use kerascreen_formats::{Kind, is_litter};
 use serde::Serialize;
 
 /// Width over height. A Corvis frame has 2.88, and no photo of an eye comes near.
@@ -34,7 +34,7 @@ pub fn route(files: &[(String, Kind)]) -> Vec<Routed> {
     let mut series = std::collections::BTreeMap::new();
     for (index, (name, kind)) in files.iter().enumerate() {
         let to = match *kind {
-            Kind::Other if is_litter(name) && files.len() > 1 => continue,
+            Kind::Other | Kind::Table if is_litter(name) && files.len() > 1 => continue,
             Kind::Picture { width, height }
                 if FRAME_SHAPES.contains(&(width as f64 / height as f64)) =>
             {

@@ -1,7 +1,6 @@
 //! The device's values for many eyes, one to a row.
 
-use kerascreen_formats::FormatError;
-use kerascreen_formats::table::{self, Row};
+use kerascreen_formats::table::{self, Row, Table};
 use serde::{Deserialize, Serialize};
 
 use super::bad_input;
@@ -10,60 +9,35 @@ use super::values::{DeviceValues, Field};
 use crate::Refusal;
 
 const MAX_ROWS: usize = 20_000;
-/// How many title rows may come before the header.
-const MAX_TITLE_ROWS: usize = 20;
 
-/// Each field's headings as [`key`] reduces them, best first.
-const HEADINGS: [(Field, &[&str]); 11] = [
+/// Each field's headings as keys, best first.
+const HEADINGS: [(Field, &str); 11] = [
     (
         Field::A1TimeMs,
-        &["a1time", "a1timems", "a1t", "at1", "firstapplanationtime"],
+        "a1time a1timems a1t at1 firstapplanationtime",
     ),
     (
         Field::HcAmplitudeMm,
-        &[
-            "hcamplitude",
-            "hcamplitudemm",
-            "defampmax",
-            "hcdeformationamp",
-            "deformationamplitude",
-            "da",
-            "hcda",
-        ],
+        "hcamplitude hcamplitudemm defampmax hcdeformationamp deformationamplitude da hcda",
     ),
-    (
-        Field::CctUm,
-        &["cct", "cctum", "pachy", "pachymetry", "pentacamcct"],
-    ),
-    (
-        Field::HcRadiusMm,
-        &["hcradius", "hcradiusmm", "radius", "hcr"],
-    ),
+    (Field::CctUm, "cct cctum pachy pachymetry pentacamcct"),
+    (Field::HcRadiusMm, "hcradius hcradiusmm radius hcr"),
     (
         Field::MaxInverseRadius,
-        &["maxinverseradius", "maximuminverseradius", "maxir"],
+        "maxinverseradius maximuminverseradius maxir",
     ),
     (
         Field::DaRatio1mm,
-        &["daratio1mm", "daratioat1mm", "daratiomax1mm", "dar1"],
+        "daratio1mm daratioat1mm daratiomax1mm dar1",
     ),
     (
         Field::DaRatio2mm,
-        &[
-            "daratio2mm",
-            "daratioat2mm",
-            "daratiomax2mm",
-            "dar2",
-            "daratio",
-        ],
+        "daratio2mm daratioat2mm daratiomax2mm dar2 daratio",
     ),
-    (
-        Field::IntegratedRadius,
-        &["integratedradius", "integrradius", "ir"],
-    ),
-    (Field::Arth, &["arth"]),
-    (Field::SpA1, &["spa1"]),
-    (Field::A1Velocity, &["a1velocity", "a1v", "av1"]),
+    (Field::IntegratedRadius, "integratedradius integrradius ir"),
+    (Field::Arth, "arth"),
+    (Field::SpA1, "spa1"),
+    (Field::A1Velocity, "a1velocity a1v av1"),
 ];
 const NAMING_HEADINGS: [&str; 11] = [
     "id",
@@ -80,9 +54,8 @@ const NAMING_HEADINGS: [&str; 11] = [
 ];
 
 pub struct Sheet {
-    header: Vec<String>,
+    pub table: Table,
     columns: Vec<(Field, usize)>,
-    pub rows: Vec<Row>,
 }
 
 #[derive(Debug, Serialize)]
@@ -110,47 +83,25 @@ pub struct RowFinding {
 
 impl Sheet {
     pub fn read(bytes: &[u8]) -> Result<Self, Refusal> {
-        table::check_table_size(bytes.len() as u64)?;
-        let mut rows = table::rows(bytes);
-        let names_fields = |row: &Row| {
-            row.cells
+        let is_field = |key: &&String| {
+            HEADINGS
                 .iter()
-                .filter(|cell| HEADINGS.iter().any(|it| it.1.contains(&key(cell).as_str())))
-                .count()
-                > 1
+                .any(|it| it.1.split(' ').any(|it| it == *key))
         };
-        let header = rows
-            .by_ref()
-            .take(MAX_TITLE_ROWS)
-            .find(names_fields)
-            .ok_or_else(|| {
-                bad_input(
-                    "No Corvis ST columns were found. Save the table as CSV in UTF-8, with the \
-                 headings A1 Time, Def. Amp. Max, CCT and Radius.",
-                )
-            })?;
-        let rows: Vec<Row> = rows.take(MAX_ROWS + 1).collect();
-        if rows.len() > MAX_ROWS {
-            return Err(FormatError::OverLimit(format!("{MAX_ROWS} rows")).into());
-        }
-        let mut sheet = Self {
-            header: header.cells.iter().map(|it| key(it)).collect(),
-            columns: Vec::new(),
-            rows,
-        };
+        let table = Table::read(bytes, MAX_ROWS, |keys| {
+            keys.iter().filter(is_field).count() > 1
+        })?;
+        let table = table.ok_or_else(|| {
+            bad_input(
+                "No Corvis ST columns were found. The table needs the headings A1 Time, Def. Amp. \
+                 Max, CCT and Radius.",
+            )
+        })?;
+        let mut columns = Vec::new();
         for (field, headings) in HEADINGS {
-            let Some(column) = headings.iter().find_map(|it| sheet.column(it)) else {
-                continue;
-            };
-            if sheet.header[column + 1..].contains(&sheet.header[column]) {
-                return Err(bad_input(format!(
-                    "Two columns are headed \"{}\". Remove or rename one.",
-                    header.cells[column]
-                )));
-            }
-            sheet.columns.push((field, column));
+            columns.extend(table.column(headings)?.map(|it| (field, it)));
         }
-        Ok(sheet)
+        Ok(Self { table, columns })
     }
 
     /// Either radius serves for the other.
@@ -168,32 +119,15 @@ impl Sheet {
         })
     }
 
-    /// The cell under a heading, which is given in lower case without spaces or units.
-    pub fn cell<'a>(&self, row: &'a Row, heading: &str) -> Option<&'a str> {
-        row.cells.get(self.column(heading)?).map(String::as_str)
-    }
-
     pub fn values(&self, row: &Row) -> Result<DeviceValues, Refusal> {
-        if row
-            .cells
-            .iter()
-            .skip(self.header.len())
-            .any(|it| !it.is_empty())
-        {
-            return Err(bad_input(
-                "This row has more cells than the header. Check it for a stray separator \
-                 or a decimal comma.",
-            ));
-        }
-        let is_blank = |cell: &str| {
-            ["", "-", "na", "n/a"]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(cell))
-        };
-        let filled = (self.columns.iter()).filter_map(|&(field, column)| {
-            Some((field, row.cells.get(column).filter(|it| !is_blank(it))?))
+        self.table.check_width(row)?;
+        let filled = self.columns.iter().filter_map(|&(field, column)| {
+            Some((
+                field,
+                self.table.cell(row, Some(column)).filter(|&it| it != "-")?,
+            ))
         });
-        let numbers = filled.map(|(field, cell)| match table::number(cell) {
+        let numbers = filled.map(|(field, cell)| match table::quantity(cell, field.unit()) {
             Some(value) => Ok((field, value)),
             None => Err(bad_input(format!(
                 "The {} is \"{cell}\". Give a plain number.",
@@ -203,12 +137,8 @@ impl Sheet {
         DeviceValues::new(numbers.collect::<Result<Vec<_>, _>>()?)
     }
 
-    fn column(&self, heading: &str) -> Option<usize> {
-        self.header.iter().position(|it| it == heading)
-    }
-
     fn label(&self, row: &Row) -> String {
-        let naming = (self.header.iter().zip(&row.cells)).filter(|(heading, cell)| {
+        let naming = (self.table.keys().iter().zip(&row.cells)).filter(|(heading, cell)| {
             NAMING_HEADINGS.contains(&heading.as_str()) && !cell.is_empty()
         });
         naming.map(|it| it.1.as_str()).collect::<Vec<_>>().join(" ")
@@ -220,7 +150,7 @@ impl Models {
     pub fn classify_table(&self, bytes: &[u8]) -> Result<Vec<TableRow>, Refusal> {
         let sheet = Sheet::read(bytes)?;
         sheet.require(&super::Parameters::FIELDS)?;
-        if sheet.rows.is_empty() {
+        if sheet.table.rows.is_empty() {
             return Err(bad_input(
                 "The table has a header and no eyes. Add one row for each.",
             ));
@@ -241,28 +171,6 @@ impl Models {
                 }),
             }
         };
-        Ok(sheet.rows.iter().map(classify).collect())
+        Ok(sheet.table.rows.iter().map(classify).collect())
     }
-}
-
-/// A heading's letters and digits in lower case, without what is in brackets unless that is the
-/// distance of a ratio.
-fn key(heading: &str) -> String {
-    let parts = heading.split(['[', ']', '(', ')']).map(|part| {
-        let letters = part.chars().map(|it| {
-            if "µμ".contains(it) {
-                'u'
-            } else {
-                it.to_ascii_lowercase()
-            }
-        });
-        letters
-            .filter(char::is_ascii_alphanumeric)
-            .collect::<String>()
-    });
-    parts
-        .enumerate()
-        .filter(|(index, part)| index % 2 == 0 || part == "1mm" || part == "2mm")
-        .map(|it| it.1)
-        .collect()
 }

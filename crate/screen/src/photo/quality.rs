@@ -71,20 +71,44 @@ fn is_blurred(colours: &[[f32; 3]], side: usize, allowance: f32) -> bool {
         .map(|&it| (luminance(it) + floor).ln())
         .collect();
     let [fine, middling, coarse] = [0.7, 1.4, 2.8].map(|sigma| blurred(&light, side, sigma));
-    let detail = (fine.iter().zip(middling)).map(|(a, b)| (a - b).abs().min(GLINT_DETAIL));
-    detail.sum::<f32>() / pixels < LEAST_DETAIL * allowance
-        || sharpness(&fine, &coarse, side) < LEAST_SHARPNESS * allowance
+    let detail: Vec<f32> = (fine.iter().zip(middling))
+        .map(|(a, b)| (a - b).abs())
+        .collect();
+    let is_blurred_in = |rows: &[usize]| {
+        let details = rows.iter().flat_map(|row| &detail[row * side..][..side]);
+        let total: f32 = details.map(|it| it.min(GLINT_DETAIL)).sum();
+        total / ((rows.len() * side) as f32) < LEAST_DETAIL * allowance
+            || sharpness(&fine, &coarse, side, rows) < LEAST_SHARPNESS * allowance
+    };
+    let (all, unlettered) = (Vec::from_iter(0..side), unlettered_rows(&detail, side));
+    is_blurred_in(&all) || unlettered != all && is_blurred_in(&unlettered)
+}
+
+/// A caption burnt into the top or bottom quarter is crisp however blurred the eye is.
+fn unlettered_rows(detail: &[f32], side: usize) -> Vec<usize> {
+    const INK_DETAIL: f32 = 0.06;
+    const REACH: usize = 6;
+    let is_lettered =
+        |&row: &usize| share(&detail[row * side..][..side], |&it| it > INK_DETAIL) > 0.1;
+    let lettered: Vec<usize> = (0..side / 4)
+        .chain(side - side / 4..side)
+        .filter(is_lettered)
+        .collect();
+    (0..side)
+        .filter(|&row| lettered.iter().all(|it| it.abs_diff(row) > REACH))
+        .collect()
 }
 
 /// Fine against coarse curvature in the worst direction, because camera shake blurs only one.
-fn sharpness(fine: &[f32], coarse: &[f32], side: usize) -> f32 {
+fn sharpness(fine: &[f32], coarse: &[f32], side: usize, rows: &[usize]) -> f32 {
     const COARSE_STEP: usize = 4;
     const EDGE: usize = 2 * COARSE_STEP;
     let curvature = |plane: &[f32], step: usize| -> f32 {
         let inside = || EDGE..side - EDGE;
-        (inside().flat_map(|row| inside().map(move |column| row * side + column)))
-            .map(|at| (plane[at - step] + plane[at + step] - 2.0 * plane[at]).powi(2))
-            .sum()
+        ((rows.iter().filter(|it| inside().contains(it)))
+            .flat_map(|row| inside().map(move |column| row * side + column)))
+        .map(|at| (plane[at - step] + plane[at + step] - 2.0 * plane[at]).powi(2))
+        .sum()
     };
     [1, side, side + 1, side - 1]
         .map(|step| {

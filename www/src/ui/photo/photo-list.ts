@@ -1,5 +1,5 @@
 import type { Screener } from '../../api/screener.ts';
-import type { PhotoResult } from '../../protocol.ts';
+import type { PhotoHeader, PhotoResult } from '../../protocol.ts';
 import { Refusal } from '../../refusal.ts';
 import type { OneEye } from '../case/eyes.ts';
 
@@ -16,6 +16,7 @@ export interface Photo {
   eye?: OneEye;
   /** Null once the file has proved not to be a picture. */
   shown?: Shown | null;
+  header?: PhotoHeader;
   outcome?: PhotoResult | Refusal;
 }
 
@@ -90,8 +91,8 @@ export class PhotoList {
     if (!shown) {
       screener
         .then((it) => it.previewPhoto(file, { signal }))
-        .then(({ image, ...size }) =>
-          update(() => ({ shown: { url: URL.createObjectURL(image), ...size } })),
+        .then(({ image, width, height, ...header }) =>
+          update(() => ({ shown: { url: URL.createObjectURL(image), width, height }, header })),
         )
         // The analysis gives the reason.
         .catch(() => update(() => ({ shown: null })));

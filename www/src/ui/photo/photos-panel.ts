@@ -17,6 +17,7 @@ import { icon } from '../icons.ts';
 import { Part } from '../part.ts';
 import type { CameraDialog } from './camera-dialog.ts';
 import { finding, headline } from './finding.ts';
+import { headerNotes } from './header-notes.ts';
 import type { Photo, PhotoList } from './photo-list.ts';
 
 /** The invitation to add photos, or the photos with their findings. */
@@ -135,6 +136,7 @@ export class PhotosPanel extends Part {
             ${icon('close')}
           </button>
         </header>
+        ${headerNotes(this.text, photo, (eye) => this.list.setEye(id, eye))}
         <kera-screen-viewer
           .name=${file.name}
           .shown=${shown}

@@ -2,6 +2,7 @@
 
 import type { Frame, KeratoconusModels } from '../../../generated/core.js';
 import type { CorvisCalls, Footage } from '../../corvis-protocol.ts';
+import { readTable } from '../formats.ts';
 import { type Handlers, type Host, readFile } from '../host.ts';
 import { perPack } from '../packs/per-pack.ts';
 import { Queue } from '../tasks.ts';
@@ -101,8 +102,8 @@ export function corvisCalls(host: Host): Handlers<keyof CorvisCalls> {
       (await loadModels()).classify(values, history),
 
     async classifyTable(_signal, file) {
-      (await loadCore()).KeratoconusModels.checkTableSize(file.size);
-      return (await loadModels()).classifyTable(await readFile(file));
+      const table = await readTable(host, file);
+      return (await loadModels()).classifyTable(table);
     },
 
     simulateCorvis: async (_signal, keratoconus) =>

@@ -81,7 +81,9 @@ pub fn trace(frame: &Frame) -> Result<Contours, Refusal> {
         if known[node] {
             let row = interpolate(&front.values, position);
             contours.front[x] = in_frame(row);
-            contours.back[x] = in_frame(row + interpolate(&thickness.values, position));
+            // Carried across a hidden stretch, the thickness can fall through zero.
+            let thickness = Some(interpolate(&thickness.values, position)).filter(|&it| it > 0.0);
+            contours.back[x] = thickness.map_or(f32::NAN, |it| in_frame(row + it));
             contours.unsmoothed[x] = in_frame(row + interpolate(&front.misfits, position));
             contours.seen[x] = front.weights[node] >= SEEN;
         }

@@ -8,7 +8,7 @@ export const photo = {
   photos: {
     title: 'Check a slit-lamp photo for a corneal lesion',
     invitation: 'Drop or paste one or many photos anywhere here.',
-    formats: 'JPEG, PNG, WebP, TIFF or BMP',
+    formats: 'JPEG, PNG, HEIC, DICOM, TIFF, WebP or BMP',
     choose: 'Choose photos',
     take: 'Take a photo',
     add: 'Add photos',
@@ -18,6 +18,16 @@ export const photo = {
       done < total ? `Analysed ${done} of ${total}` : total === 1 ? '1 photo' : `${total} photos`,
     overview: 'All photos',
     noPreview: 'No picture to show',
+    fileNames: {
+      right: 'The file is labelled as a right eye.',
+      left: 'The file is labelled as a left eye.',
+    },
+    fileDisagrees: {
+      right: 'This is filed under the left eye, but the file is labelled as a right eye.',
+      left: 'This is filed under the right eye, but the file is labelled as a left eye.',
+    },
+    useEye: { right: 'Use for the right eye', left: 'Use for the left eye' },
+    firstFrame: (frames: number) => `The file has ${frames} frames. Only the first is assessed.`,
     guide: [
       [
         'A good photo',

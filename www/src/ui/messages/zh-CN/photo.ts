@@ -5,7 +5,7 @@ export const photo: typeof english = {
   photos: {
     title: '检查裂隙灯照片中有无角膜病灶',
     invitation: '将一张或多张照片拖放或粘贴到此处任意位置。',
-    formats: 'JPEG、PNG、WebP、TIFF 或 BMP',
+    formats: 'JPEG、PNG、HEIC、DICOM、TIFF、WebP 或 BMP',
     choose: '选择照片',
     take: '拍照',
     add: '添加照片',
@@ -14,6 +14,13 @@ export const photo: typeof english = {
     count: (done, total) => (done < total ? `已分析 ${done} / ${total}` : `${total} 张照片`),
     overview: '全部照片',
     noPreview: '没有可显示的图像',
+    fileNames: { right: '文件标注为右眼。', left: '文件标注为左眼。' },
+    fileDisagrees: {
+      right: '此照片归入了左眼，但文件标注为右眼。',
+      left: '此照片归入了右眼，但文件标注为左眼。',
+    },
+    useEye: { right: '用于右眼', left: '用于左眼' },
+    firstFrame: (frames) => `文件共有 ${frames} 帧，仅评估第一帧。`,
     guide: [
       ['合格的照片', '单眼，白光弥散照明，整个角膜对焦清晰。不要使用荧光素染色或钴蓝光。'],
       ['您会得到', '检出病灶、无法确定或未检出病灶，并附热力图供您核对依据。'],

@@ -1,6 +1,10 @@
 //! Delimited text, as spreadsheets and devices save it.
 
+mod header;
+
 use std::collections::BTreeMap;
+
+pub use header::{Table, key};
 
 use crate::FormatError;
 
@@ -35,12 +39,31 @@ pub fn rows(bytes: &[u8]) -> impl Iterator<Item = Row> {
 
 /// Reads a point or a comma as the decimal mark. With both, the first groups thousands.
 pub fn number(cell: &str) -> Option<f64> {
+    let as_ascii = |letter| match letter {
+        '！'..='～' => char::from_u32(u32::from(letter) - 0xfee0),
+        '−' => Some('-'),
+        // Spreadsheets group thousands with these. Nobody types one between two numbers.
+        '\u{a0}' | '\u{202f}' | '’' => None,
+        _ => Some(letter),
+    };
+    let cell: String = cell.chars().filter_map(as_ascii).collect();
     let plain = match (cell.find(','), cell.find('.')) {
         (Some(comma), Some(point)) if comma < point => cell.replace(',', ""),
         (Some(_), _) => cell.replace('.', "").replace(',', "."),
-        _ => cell.to_owned(),
+        _ => cell,
     };
     plain.parse().ok().filter(|it: &f64| it.is_finite())
+}
+
+/// A [`number`], which may be followed by its own `unit` and by no other.
+pub fn quantity(cell: &str, unit: &str) -> Option<f64> {
+    let (value, written) = cell.split_at(cell.find(char::is_alphabetic).unwrap_or(cell.len()));
+    number(cell).or_else(|| number(value.trim_end()).filter(|_| key(written) == key(unit)))
+}
+
+/// Whether [`rows`] can read a file as it is. The `kerascreen-rare` crate makes other tables so.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    !bytes.contains(&0) && str::from_utf8(bytes).is_ok()
 }
 
 /// CSV that a spreadsheet opens as UTF-8, and in which no text runs as a formula.
@@ -64,12 +87,17 @@ pub fn write(rows: impl IntoIterator<Item = Vec<String>>) -> String {
 }
 
 pub(crate) fn looks_like_table(head: &[u8]) -> bool {
+    // UTF-16, which is what Excel means by Unicode text.
+    if head.starts_with(&[0xff, 0xfe]) || head.starts_with(&[0xfe, 0xff]) {
+        return true;
+    }
     let (delimiter, alike) = best_delimiter(head);
     let rows = split(head, delimiter).take(SAMPLED_ROWS).count();
-    let is_text = head
+    let controls = head
         .iter()
-        .all(|&it| it >= b' ' || it.is_ascii_whitespace());
-    is_text && alike >= 2 && 2 * alike >= rows
+        .filter(|&&it| it < b' ' && !it.is_ascii_whitespace());
+    let is_text = controls.count() <= head.len() / 50;
+    is_text && alike >= rows.clamp(1, 2) && 2 * alike >= rows
 }
 
 /// The delimiter that gives the most rows of one width, and how many it gives.
@@ -138,10 +166,26 @@ mod tests {
 
     #[test]
     fn numbers_take_either_decimal_mark() {
-        for cell in ["1001.5", "1001,5", "1,001.5", "1.001,5"] {
+        for cell in [
+            "1001.5",
+            "1001,5",
+            "1,001.5",
+            "1.001,5",
+            "1\u{a0}001,5",
+            "１００１．５",
+        ] {
             assert_eq!(number(cell), Some(1001.5));
         }
         assert_eq!(["NaN", "1,2,3", ""].map(number), [None; 3]);
+        let thickness = |cell| quantity(cell, "µm");
+        assert_eq!(
+            ["540", "540 um", "540µm", "5.4e2"].map(thickness),
+            [Some(540.0); 4]
+        );
+        assert_eq!(
+            ["0.54 mm", "540 µm or so", "5 40"].map(thickness),
+            [None; 3]
+        );
     }
 
     #[test]
