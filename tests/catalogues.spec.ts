@@ -94,6 +94,7 @@ test.describe('a message from Rust', () => {
     expect(sayList('1%, topical, right eye, written “a, b”')).toBe(
       '1%、眼局部、右眼、原文为“a, b”',
     );
+    expect(say('Patients in "fungal": 1. Patients in "viral": 2.')).toBe('“真菌性”类患者：1 位。“病毒性”类患者：2 位。');
     expect(say('3 times every 2 days while awake')).toBe('清醒时每 2 天 3 次');
   });
 

@@ -19,7 +19,7 @@ const NOT_TRANSLATED =
 /** Lower-case words in all that shows or is read aloud. Names and abbreviations have capitals. */
 async function englishIn(view: Locator): Promise<string[]> {
   const text = await view.evaluate((root: HTMLElement) => {
-    for (const it of root.querySelectorAll('details')) it.open = true;
+    for (const it of root.querySelectorAll('details')) it.open ||= it.checkVisibility();
     const shown = [...root.querySelectorAll('*')].filter((it) => it.checkVisibility());
     const hidden = shown.flatMap((it) =>
       ['aria-label', 'alt'].map((name) => it.getAttribute(name)),

@@ -19,7 +19,7 @@ export interface Translator {
 export const HOLE = /\{(\w+)(?::(\w+))?\}/g;
 
 const SENTENCE_GAP = /(?<=[.?]) (?=[A-Z"\d])/;
-const NUMBER = /^[<>+-]?\d+(\.\d+)?(-\d+(\.\d+)?)?%?$/;
+const NUMBER = /^[<>+-]?\d+(\.\d+)?(–\d+(\.\d+)?)?%?$/;
 /** Longer text quotes a huge input, and is not worth searching. */
 const LONGEST = 4000;
 const MOST_SENTENCES = 5;
@@ -31,7 +31,6 @@ interface Hole {
   kind: string | undefined;
   /** The English that follows it. */
   after: string;
-  isEnclosed: boolean;
 }
 
 interface Template {
@@ -46,7 +45,7 @@ function template([english, translation]: [string, string]): Template {
   const holes = [...english.matchAll(HOLE)].map(([, name = ''], index) => {
     const after = rest[index] ?? '';
     const kind = kinds.find((it) => it[1] === name && it[2])?.[2];
-    return { name, kind, after, isEnclosed: /^["”)]/.test(after) };
+    return { name, kind, after };
   });
   return { start, holes, translation };
 }
@@ -152,13 +151,14 @@ class Search {
     return undefined;
   }
 
-  #value({ kind, isEnclosed }: Hole, english: string): string | undefined {
+  #value({ kind, after }: Hole, english: string): string | undefined {
     if (kind === 'number') return NUMBER.test(english) ? english : undefined;
     if (kind === 'message') {
       const { text, isWhole } = this.sentences(english.trim());
       return isWhole ? text : undefined;
     }
-    // Otherwise it could swallow the sentences that follow.
+    // Only within its own quotes or brackets may it hold sentences, or it would swallow the next.
+    const isEnclosed = /^["”)]/.test(after) && !english.includes(after.charAt(0));
     if (!isEnclosed && SENTENCE_GAP.test(english)) return undefined;
     if (kind === 'list') return this.list(english);
     return kind === 'term' ? this.sentences(english).text : english;
