@@ -1,11 +1,12 @@
 /** Holds each language's catalogue against the source. These tests need no browser and no build. */
 
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 
 import { expect, test } from '@playwright/test';
 
 import { type Catalogue, HOLE, translator } from '../www/src/ui/messages/catalogue.ts';
-import { sourceMessages } from './support/source-messages.ts';
+import { scriptLiterals, sourceMessages } from './support/source-messages.ts';
 
 const FOLDER = 'www/src/ui/messages';
 
@@ -27,6 +28,18 @@ for (const tag of TRANSLATIONS) {
     const missing = [...needed].filter((it) => !catalogue[it]);
     const stale = Object.keys(catalogue).filter((it) => !all.has(it));
     expect({ missing, stale }, 'See docs/languages.md').toEqual({ missing: [], stale: [] });
+  });
+
+  test(`${tag} was translated from the page's English as it is now worded`, () => {
+    const digests = readdirSync(`${FOLDER}/en`).map((file) => {
+      const wording = scriptLiterals(readFileSync(`${FOLDER}/en/${file}`, 'utf8')).join('\n');
+      return [file, createHash('sha256').update(wording).digest('hex').slice(0, 8)];
+    });
+    const record = `${FOLDER}/${tag}/translated-from.json`;
+    expect(
+      JSON.parse(readFileSync(record, 'utf8')),
+      `Bring the translation of each changed file up to date, then put its new digest in ${record}`,
+    ).toEqual(Object.fromEntries(digests));
   });
 
   test(`${tag} keeps every hole and every number`, () => {
@@ -94,7 +107,14 @@ test.describe('a message from Rust', () => {
     expect(sayList('1%, topical, right eye, written “a, b”')).toBe(
       '1%、眼局部、右眼、原文为“a, b”',
     );
-    expect(say('Patients in "fungal": 1. Patients in "viral": 2.')).toBe('“真菌性”类患者：1 位。“病毒性”类患者：2 位。');
+    expect(say('Patients in "fungal": 1. Patients in "viral": 2.')).toBe(
+      '“真菌性”类患者：1 位。“病毒性”类患者：2 位。',
+    );
+    expect(
+      say(
+        'Right eye: Corneal lesion (photo 1) was “Unsure: examine the eye, 40%” (lesion 1a), and cannot be assessed now.',
+      ),
+    ).toBe('右眼：角膜病灶（照片 1）原为“无法确定：请检查该眼，40%”（lesion 1a），现无法评估。');
     expect(say('3 times every 2 days while awake')).toBe('清醒时每 2 天 3 次');
   });
 

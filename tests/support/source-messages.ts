@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 import ts from 'typescript';
 
-const FOLDERS = ['engine', 'formats', 'learn', 'screen', 'web']
+const FOLDERS = ['engine', 'formats', 'learn', 'rare', 'screen', 'web']
   .map((it) => `crate/${it}/src`)
   .concat('www/src');
 
@@ -48,7 +48,7 @@ function rustLiterals(source: string): string[] {
   });
 }
 
-function scriptLiterals(source: string): string[] {
+export function scriptLiterals(source: string): string[] {
   const found: string[] = [];
   const visit = (node: ts.Node): void => {
     if (ts.isTaggedTemplateExpression(node)) {

@@ -154,6 +154,8 @@ class Search {
   #value({ kind, after }: Hole, english: string): string | undefined {
     if (kind === 'number') return NUMBER.test(english) ? english : undefined;
     if (kind === 'message') {
+      // Two sentences are not the two words of a phrase, which a language may swap.
+      if (after === ' ' && english.endsWith('.')) return undefined;
       const { text, isWhole } = this.sentences(english.trim());
       return isWhole ? text : undefined;
     }

@@ -5,7 +5,7 @@ import { ENGINES, percent } from './format.ts';
 export const shell: typeof english = {
   privacy: '全部分析均在本机完成，不上传、不存储任何患者数据。',
   disclaimer: 'KeraScreen 是供研究使用的辅助决策工具，并非经认证的医疗器械。',
-  translation: '本中文版由 AI 模型翻译，未经眼科医师审校；如有出入，以英文版为准。',
+  translation: '中文由 AI 模型翻译，未经眼科医师审校；如有出入，以英文为准。',
   dropNow: '松开即可分析',
   close: '关闭',
   loading: '正在加载…',
