@@ -39,8 +39,14 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
       queue.run(async () => {
         const { Lesson } = await host.modules.learn();
         const tables = [];
-        for (const file of files) {
-          tables.push(await readTable(host, file));
+        const places = Lesson.tablesAmong(paths);
+        for (const [index, file] of files.entries()) {
+          const table = await readTable(host, file).catch((error: unknown) => {
+            if (error instanceof WebAssembly.RuntimeError) throw error;
+            const { code, message } = Refusal.from(error);
+            throw new Refusal(code, `${paths[places[index] as number] as string}: ${message}`);
+          });
+          tables.push(table);
         }
         opened = new Lesson(task, paths, tables);
         needsEncoder = task === 'follow-up';
