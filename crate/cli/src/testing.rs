@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use kerascreen_learn::evaluation::Outcome;
 use kerascreen_learn::lesion::Backbone;
 use kerascreen_learn::teach::Lesson;
-use kerascreen_learn::testing::{Analysed, Answers, Finding, Tested, plan, to_analyse};
+use kerascreen_learn::testing::{Analysed, Answers, PackFinding, Tested, plan, to_analyse};
 use kerascreen_screen::card::Card;
 use kerascreen_screen::library::PackRole;
 use kerascreen_screen::pack::Pack;
@@ -126,13 +126,15 @@ fn on_photos(
         let reader = if is_lesion { pack } else { gate };
         let (networks, paths) = (data.backbone.load_for(reader)?, data.paths());
         let network = Own::load(pack)?;
-        let analyse = |file: usize| -> Result<Finding, Refusal> {
+        let analyse = |file: usize| -> Result<PackFinding, Refusal> {
             let picture = files::read_photo(&paths[file])?;
             let reading = photo::read(reader, picture, |index, input| networks.run(index, input))?;
             Ok(if is_lesion {
-                Finding::Lesion(reading.finding.lesion)
+                PackFinding::Lesion(reading.finding.lesion)
             } else {
-                Finding::Cause(own::assess(pack, (&reading, &network.outputs(&reading)?))?.into())
+                PackFinding::Cause(
+                    own::assess(pack, (&reading, &network.outputs(&reading)?))?.into(),
+                )
             })
         };
         analysed = wanted.par_iter().map(|&it| (it, analyse(it))).collect();

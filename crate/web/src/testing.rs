@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use kerascreen_learn::evaluation::Details;
 use kerascreen_learn::teach::{Choices, PhotoTask};
-use kerascreen_learn::testing::{self, Answers, Finding};
+use kerascreen_learn::testing::{self, Answers, PackFinding};
 use kerascreen_screen::Refusal;
 use kerascreen_screen::card::Card;
 use kerascreen_screen::library::PackRole;
@@ -31,7 +31,7 @@ pub struct PhotoTest {
     pack: Pack,
     gate: Pack,
     choices: Choices,
-    analysed: BTreeMap<usize, std::result::Result<Finding, Refusal>>,
+    analysed: BTreeMap<usize, std::result::Result<PackFinding, Refusal>>,
 }
 
 #[wasm_bindgen]
@@ -52,7 +52,7 @@ impl PhotoTest {
         Ok(testing::to_analyse(&self.pack, &self.gate, &cohort))
     }
 
-    pub fn add(&mut self, file: usize, finding: Ts<Finding>) -> Result<()> {
+    pub fn add(&mut self, file: usize, finding: Ts<PackFinding>) -> Result<()> {
         self.analysed.insert(file, Ok(finding.to_rust()?));
         Ok(())
     }

@@ -1,6 +1,6 @@
 /** Tests packs on a table or on a lesson's photos, and compares them. */
 
-import type { Choices, Finding, Lesson, PackRole, Tested } from '../../generated/learn.js';
+import type { Choices, PackFinding, Lesson, PackRole, Tested } from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
 import type { Contest, Results, TeachFile, TestReport } from '../teach-protocol.ts';
 import { readTable } from './formats.ts';
@@ -76,10 +76,15 @@ async function packBytes(host: Host, id: string): Promise<Uint8Array> {
 }
 
 /** Just as for a patient, but with the pack under test. */
-async function analyse(host: Host, signal: AbortSignal, id: string, file: Blob): Promise<Finding> {
+async function analyse(
+  host: Host,
+  signal: AbortSignal,
+  id: string,
+  file: Blob,
+): Promise<PackFinding> {
   const [core, pack] = await Promise.all([host.modules.core(), host.packs.get(id)]);
   const isLesion = pack.info().role === 'lesion';
-  return host.photos.turn<Finding>(
+  return host.photos.turn<PackFinding>(
     signal,
     async (read) => {
       const analysis = await read(file);

@@ -19,7 +19,7 @@ use crate::teach::PhotoTask;
 use crate::wording::{section, share};
 use crate::{keratoconus, signs, too_little_data};
 use photos::photo_task;
-pub use photos::{Analysed, Finding, to_analyse};
+pub use photos::{Analysed, PackFinding, to_analyse};
 pub use reader::Answers;
 
 const UNSEEN: &str = "These figures hold only if none of these patients was among those that the \

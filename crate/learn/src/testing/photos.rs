@@ -17,12 +17,12 @@ use crate::teach::lesion::lesion_answer;
 use crate::teach::{Choices, Cohort, Lesson, Photo, PhotoTask, card, follow_up};
 
 /// By file, the findings on the photos that [`to_analyse`] names.
-pub type Analysed = BTreeMap<usize, Result<Finding, Refusal>>;
+pub type Analysed = BTreeMap<usize, Result<PackFinding, Refusal>>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
-pub enum Finding {
+pub enum PackFinding {
     Lesion(Lesion),
     Cause(Box<Cause>),
 }
@@ -49,14 +49,14 @@ pub fn to_analyse(pack: &Pack, gate: &Pack, cohort: &Cohort) -> Vec<usize> {
         .collect()
 }
 
-fn from_sample(pack: &Pack, gate: &Pack, sample: &Sample) -> Option<Finding> {
+fn from_sample(pack: &Pack, gate: &Pack, sample: &Sample) -> Option<PackFinding> {
     if pack.role() == PackRole::Lesion {
-        return (pack.task == gate.task).then_some(Finding::Lesion(sample.lesion));
+        return (pack.task == gate.task).then_some(PackFinding::Lesion(sample.lesion));
     }
     let shares_features = pack.crop_network(0) == gate.crop_network(CROP_NETWORK);
     let cause = (shares_features && pack.demonstration.is_none())
         .then(|| cause::assess_pooled(pack, &sample.views[0]));
-    Some(Finding::Cause(Box::new(cause?.ok()?)))
+    Some(PackFinding::Cause(Box::new(cause?.ok()?)))
 }
 
 impl Tested {
@@ -97,7 +97,7 @@ impl Tested {
 fn outcome(
     pack: &Pack,
     cohort: &Cohort,
-    findings: &[Result<Finding, Refusal>],
+    findings: &[Result<PackFinding, Refusal>],
     notes: &mut Vec<String>,
 ) -> Result<Outcome, Refusal> {
     if let Some(Err(refusal)) = findings
@@ -114,13 +114,13 @@ fn outcome(
     let index = |name: &str| classes.iter().position(|it| *it == name);
 
     let mut unscored = 0;
-    let predict = |(photo, finding): (usize, &Result<Finding, Refusal>)| {
+    let predict = |(photo, finding): (usize, &Result<PackFinding, Refusal>)| {
         let (probabilities, answer) = match finding {
-            Ok(Finding::Lesion(it)) => (
+            Ok(PackFinding::Lesion(it)) => (
                 vec![1.0 - it.probability, it.probability],
                 lesion_answer(it.verdict),
             ),
-            Ok(Finding::Cause(it)) if !it.probabilities.is_empty() => {
+            Ok(PackFinding::Cause(it)) if !it.probabilities.is_empty() => {
                 let of = |class: &&str| it.probabilities.get(*class).copied().unwrap_or(0.0);
                 (classes.iter().map(of).collect(), index(&it.verdict))
             }
