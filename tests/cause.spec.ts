@@ -6,7 +6,7 @@ import { accessibilityFaults } from './support/accessibility.ts';
 import { demonstration, packUpload, unmarked } from './support/packs.ts';
 import { asFile } from './support/pictures.ts';
 import { expect, SITE, test } from './support/site.ts';
-import { openTab, prompts, summary } from './support/work-up.ts';
+import { answer, openTab, prescription, prompts, summary } from './support/work-up.ts';
 
 const drawn = (name: string) => demonstration(`cause-${name}.png`);
 const picker = (page: Page) => page.locator('input[type=file]').first();
@@ -85,4 +85,56 @@ test('the answer waits for the clinician, then joins the eye’s summary', async
   await expect(summary(page)).toContainText('The laboratory found fungi');
   await expect(summary(page)).not.toContainText('outranks the model');
   await expect(page.locator('.cause')).toHaveCount(0);
+});
+
+test('two visits give a cause once the exclusions are confirmed', async ({ page }) => {
+  const { medication } = JSON.parse(readFileSync(demonstration('follow-up.json'), 'utf8')) as {
+    medication: string;
+  };
+  await page.goto(SITE);
+  await picker(page).setInputFiles(unmarked('follow-up'));
+  await expect(page.locator('[data-origin=installed]')).toContainText('In use');
+  await openTab(page, 'Follow-up');
+  for (const [index, visit] of ['first', 'second'].entries()) {
+    const slot = page.locator('.visit').nth(index).locator('input[type=file]');
+    await slot.setInputFiles(demonstration(`follow-up-${visit}.png`));
+  }
+  await prescription(page).fill(medication);
+  await page.getByLabel('not viral, amebic or mixed').check();
+  await page.getByRole('button', { name: 'Skip' }).click();
+
+  const finding = page.locator('.cause');
+  await expect(finding).toHaveAttribute('data-verdict', /bacterial|fungal/);
+  await expect(finding.getByRole('img', { name: /^Heat map/ })).toHaveCount(2);
+  await expect(finding).toContainText('By occlusion');
+
+  await answer(page, 'Eye', 'Right').first().check();
+  await answer(page, 'Eye', 'Left').last().check();
+  await expect(finding).toHaveCount(0);
+});
+
+test('the examples are marked, and leave no pack and no case behind', async ({ page }) => {
+  await page.goto(SITE);
+  await openTab(page, 'Models');
+  const finding = page.locator('kera-screen-example .cause[data-demonstration]');
+  const tryExample = (task: string) =>
+    page.locator(`[data-no-pack=${task}]`).getByRole('button', { name: 'Try an example' }).click();
+
+  await tryExample('cause');
+  for (const name of ['Bacterial', 'Fungal', 'Viral', 'Amebic', 'Non-infectious']) {
+    await answer(page, 'An eye drawn as', name).check();
+    await expect(finding).toHaveAttribute('data-verdict', name.toLowerCase());
+  }
+  await finding.getByRole('button', { name: 'Model card' }).click();
+  await expect(page.locator('kera-screen-card .lead')).toContainText(/draw/i);
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Escape');
+
+  await tryExample('follow-up');
+  await expect(finding).toHaveAttribute('data-verdict', /bacterial|fungal/);
+  await expect(finding).toContainText('no clinical meaning');
+  expect(await accessibilityFaults(page)).toEqual([]);
+
+  await expect(page.locator('[data-no-pack]')).toHaveCount(2);
+  await expect(page.locator('kera-screen')).toHaveJSProperty('hasCase', false);
 });

@@ -31,7 +31,13 @@ export type { CorvisResult, DeviceValues } from './corvis-protocol.ts';
 export type { FromFrame, ToFrame } from './frame-protocol.ts';
 export type { EngineChoice, EngineName, PhotoResult, Progress, Timing } from './protocol.ts';
 export type { PackInfo, PackRole } from '../generated/core.js';
-export type { ListedPack, NamedPacks, PackList } from './packs-protocol.ts';
+export type {
+  CauseExample,
+  FollowUpExample,
+  ListedPack,
+  NamedPacks,
+  PackList,
+} from './packs-protocol.ts';
 export type { Choices, Review } from '../generated/learn.js';
 export type { Lesson, LessonInput, ReadOptions } from './api/lesson.ts';
 export type { TeachInput, TestInput } from './api/teach.ts';

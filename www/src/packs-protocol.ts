@@ -1,6 +1,8 @@
 /** The calls on the collection of packs. */
 
-import type { Card, Drawn, Figure, PackInfo, PackRole, Refusal } from '../generated/core.js';
+import type { Card, Drawn, Figure, FollowUpCause, PackInfo, PackRole, Refusal } from '../generated/core.js';
+import type { PhotoResult } from './protocol.ts';
+import type { FollowUpInput } from './work-up-protocol.ts';
 
 export const TASKS = ['lesion', 'cause', 'follow-up', 'signs', 'keratoconus'] as const;
 export type Task = (typeof TASKS)[number];
@@ -47,4 +49,20 @@ export interface PackCalls {
   card(id: string): Card;
   cardToMarkdown(card: Card): string;
   drawFigure(figure: Figure): Drawn;
+}
+
+export interface CauseExample {
+  /** The class that the eye was drawn to show. */
+  drawnAs: string;
+  photo: Blob;
+  result: PhotoResult;
+}
+
+export interface FollowUpExample extends FollowUpInput {
+  cause: FollowUpCause | null;
+}
+
+export interface ExampleCalls {
+  causeExample(): CauseExample[];
+  followUpExample(): FollowUpExample;
 }

@@ -2,7 +2,7 @@
 
 import type { Cause, PhotoFinding, RefusalCode } from '../generated/core.js';
 import type { CorvisCalls } from './corvis-protocol.ts';
-import type { NamedPacks, PackCalls } from './packs-protocol.ts';
+import type { ExampleCalls, NamedPacks, PackCalls } from './packs-protocol.ts';
 import type { ReportCalls } from './report-protocol.ts';
 import type { TeachCalls } from './teach-protocol.ts';
 import type { WorkUpCalls } from './work-up-protocol.ts';
@@ -41,7 +41,8 @@ export interface PhotoResult extends PhotoFinding {
   cause: Cause | null;
 }
 
-export interface Calls extends CorvisCalls, PackCalls, ReportCalls, TeachCalls, WorkUpCalls {
+export interface Calls
+  extends CorvisCalls, ExampleCalls, PackCalls, ReportCalls, TeachCalls, WorkUpCalls {
   preparePhotos(): EngineName;
   decodePhoto(file: Blob): ImageData;
   previewPhoto(

@@ -1,5 +1,11 @@
 import type { Card, Drawn, Figure, PackInfo, PackRole } from '../../generated/core.js';
-import { type NamedPacks, PACK_ROLES, type PackList } from '../packs-protocol.ts';
+import {
+  type CauseExample,
+  type FollowUpExample,
+  type NamedPacks,
+  PACK_ROLES,
+  type PackList,
+} from '../packs-protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { storageName } from '../site.ts';
 import { checkBlob, checkObject } from './arguments.ts';
@@ -68,6 +74,16 @@ export class PackScreener extends CorvisScreener {
   /** One of a card's figures as an SVG document. */
   async drawFigure(figure: Figure, options?: CallOptions): Promise<Drawn> {
     return this.#bridge.call('drawFigure', [figure], options);
+  }
+
+  /** Drawn eyes of each cause, as a demonstration pack reads them. */
+  async causeExample(options?: CallOptions): Promise<CauseExample[]> {
+    return this.#bridge.call('causeExample', [], options);
+  }
+
+  /** Two drawn visits, as a demonstration pack reads them. */
+  async followUpExample(options?: CallOptions): Promise<FollowUpExample> {
+    return this.#bridge.call('followUpExample', [], options);
   }
 
   /** Ends the worker and frees all of its memory. Calls in flight reject. */

@@ -1,5 +1,6 @@
 import { CardDialog } from './card-dialog.ts';
 import { CaseBar } from './case/case-bar.ts';
+import { ExampleDialog } from './cause/example-dialog.ts';
 import { CorvisPanel } from './corvis/corvis-panel.ts';
 import { ExamPlayer } from './corvis/exam-player.ts';
 import { ExamWorklist } from './corvis/exam-worklist.ts';
@@ -24,6 +25,7 @@ const ELEMENTS = {
   'kera-screen-home': HomePage,
   'kera-screen-corvis': CorvisPanel,
   'kera-screen-device': Device,
+  'kera-screen-example': ExampleDialog,
   'kera-screen-eyes': EyesTable,
   'kera-screen-player': ExamPlayer,
   'kera-screen-typed': TypedValues,

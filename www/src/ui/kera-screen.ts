@@ -13,6 +13,7 @@ import type { CardDialog } from './card-dialog.ts';
 import type { CaseBar } from './case/case-bar.ts';
 import type { ExportOptions, Exports } from './case/exports.ts';
 import { EYES, type OneEye } from './case/eyes.ts';
+import type { ExampleDialog } from './cause/example-dialog.ts';
 import { engineControl, modelStatus } from './engine-status.ts';
 import { FileDrop } from './file-drop.ts';
 import { icon } from './icons.ts';
@@ -59,6 +60,7 @@ export class KeraScreen extends LitElement {
   @query('input[type=file]') private picker!: HTMLInputElement;
   @query('kera-screen-case-bar') private caseBar!: CaseBar;
   @query('kera-screen-card') private card!: CardDialog;
+  @query('kera-screen-example') private example!: ExampleDialog;
 
   readonly #drop = new FileDrop(this, (files) => this.#takeDropped(files));
   readonly #workspace = new Workspace(() => this.requestUpdate());
@@ -190,6 +192,7 @@ export class KeraScreen extends LitElement {
         @open-page=${(event: PartEvent<'open-page'>) => this.#choose(event.detail)}
         @new-patient=${this.#startAfresh}
         @teach=${(event: PartEvent<'teach'>) => this.#teach(event.detail)}
+        @cause-example=${(event: PartEvent<'cause-example'>) => this.example.show(this.#started().screener, event.detail)}
         @show-card=${(event: PartEvent<'show-card'>) => this.#showCard(event.detail)}
       >
         <input type="file" multiple hidden @change=${this.#takePicked} />
@@ -221,6 +224,7 @@ export class KeraScreen extends LitElement {
           </div>
         </footer>
         ${this.#drop.isOver ? html`<div class="drop-veil"><p>${page === 'teach' ? text.teach.dropNow : text.dropNow}</p></div>` : nothing}
+        <kera-screen-example></kera-screen-example>
         <kera-screen-card></kera-screen-card>
       </div>
     `;

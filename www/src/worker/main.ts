@@ -7,6 +7,7 @@ import { benchmarkCalls } from './benchmark.ts';
 import { corvisCalls } from './corvis/calls.ts';
 import { Downloads } from './download.ts';
 import { Engines } from './engines/choose.ts';
+import { exampleCalls } from './examples.ts';
 import { FollowUpModels } from './follow-up.ts';
 import type { Handlers, Tools } from './host.ts';
 import { Modules } from './modules.ts';
@@ -69,6 +70,7 @@ function start({
     ...packCalls(host),
     ...teachCalls(host),
     ...benchmarkCalls(host),
+    ...exampleCalls(host),
   };
 }
 

@@ -84,8 +84,9 @@ export function packCalls({ packs, modules }: Host): Handlers<keyof PackCalls> {
         const source = await packs.find(id);
         if ((await source.open()).info().role !== role)
           throw new Refusal('bad-input', `"${id}" is not a ${role} pack. Choose one that is.`);
-        if (source.origin === 'page')
-          throw new Refusal('bad-input', `"${id}" belongs to this page alone. Install it first.`);
+        // A page's own pack, or a demonstration, is not there for other screeners to follow.
+        if (source.origin !== 'site' && source.key !== id)
+          throw new Refusal('bad-input', `"${id}" is not installed, so it cannot be chosen.`);
         // With no choice stored, the user follows the site when it changes its default.
         if (source.origin === 'site') choice = null;
       }

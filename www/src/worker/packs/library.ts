@@ -4,7 +4,7 @@ import lesion from '../../../../models/lesion/lesion.kspack?asset';
 import type { Pack, PackRole } from '../../../generated/core.js';
 import { type ListedPack, type NamedPacks, PACK_ROLES } from '../../packs-protocol.ts';
 import { Refusal } from '../../refusal.ts';
-import type { Downloads } from '../download.ts';
+import type { Asset, Downloads } from '../download.ts';
 import { readFile } from '../host.ts';
 import type { Modules } from '../modules.ts';
 import { once } from '../tasks.ts';
@@ -33,20 +33,17 @@ export class Packs {
   readonly builtIn: Record<BuiltInRole, Source> & Sources;
   readonly page: Sources;
   readonly site = once(async () => this.#named('site', await sitePacks()));
+  readonly #downloads: Downloads;
   readonly #modules: Modules;
   /** The installed pack that was last used for each role. The others are not kept in memory. */
   readonly #installed = new Map<PackRole, Source>();
+  /** Those that an example has opened, whose cards may be asked for. */
+  readonly #demonstrations = new Map<Asset, Source>();
 
   constructor(downloads: Downloads, modules: Modules, pagePacks: NamedPacks) {
     this.#modules = modules;
-    const builtIn = (key: BuiltInRole): Source => {
-      const bytes = once(() => downloads.fetch(BUILT_IN[key]));
-      const open = once(async () => {
-        const [core, content] = await Promise.all([modules.core(), bytes()]);
-        return new core.Pack(content);
-      });
-      return { origin: 'built-in', key, open, file: async () => new Blob([await bytes()]) };
-    };
+    this.#downloads = downloads;
+    const builtIn = (role: BuiltInRole): Source => this.#shipped(role, BUILT_IN[role]);
     this.builtIn = {
       lesion: builtIn('lesion'),
       keratoconus: builtIn('keratoconus'),
@@ -93,6 +90,12 @@ export class Packs {
     return kept ?? { origin: 'installed', key: id, file, open: once(() => this.open(file())) };
   }
 
+  demonstration(asset: Asset): Promise<Pack> {
+    const source = this.#demonstrations.get(asset) ?? this.#shipped(asset.url, asset);
+    this.#demonstrations.set(asset, source);
+    return source.open();
+  }
+
   /** Any pack, by what its findings give as `evidence.pack`. */
   async get(id: string): Promise<Pack> {
     return (await this.find(id)).open();
@@ -104,7 +107,8 @@ export class Packs {
     const stored = await this.store.all().catch(() => []);
     if (stored.some((pack) => pack.id === id)) return this.installed(id);
     const site = await this.site().catch(() => ({}));
-    for (const source of [this.page, site].flatMap((named: Sources) => Object.values(named))) {
+    const named = [this.page, site].flatMap((sources: Sources) => Object.values(sources));
+    for (const source of [...this.#demonstrations.values(), ...named]) {
       // One that does not open has given no finding, and so is not the one meant.
       if ((await source.open().catch(() => undefined))?.name === id) return source;
     }
@@ -116,6 +120,15 @@ export class Packs {
     const [{ Pack }, file] = await Promise.all([this.#modules.core(), pending]);
     Pack.checkFileSize(file.size);
     return Pack.added(await readFile(file), await this.builtIn.lesion.open());
+  }
+
+  #shipped(key: string, asset: Asset): Source {
+    const bytes = once(() => this.#downloads.fetch(asset));
+    const open = once(async () => {
+      const [core, content] = await Promise.all([this.#modules.core(), bytes()]);
+      return new core.Pack(content);
+    });
+    return { origin: 'built-in', key, open, file: async () => new Blob([await bytes()]) };
   }
 
   #named(origin: 'site' | 'page', named: NamedPacks): Sources {

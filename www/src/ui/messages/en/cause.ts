@@ -96,8 +96,8 @@ export const cause = {
     titles: { cause: 'Example: cause from a photo', 'follow-up': 'Example: cause from two visits' },
     scope:
       'These eyes are drawn, and so were all that this pack learned from. It accepts no other photo, and is never used for a patient.',
-    cases: 'Drawn eyes',
-    drawnAs: (name: string) => `Drawn as ${inSentence(name)}`,
+    drawnAs: 'An eye drawn as',
+    drawing: 'A drawing of an eye',
     prescription: 'Prescribed at the first visit',
     days: 'Days between the visits',
     teach: 'Teach a real pack',

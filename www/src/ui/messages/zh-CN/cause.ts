@@ -81,8 +81,8 @@ export const cause: typeof english = {
   example: {
     titles: { cause: '示例：根据照片判断病因', 'follow-up': '示例：根据两次就诊判断病因' },
     scope: '这些眼是绘制的，此模型包学习过的也全是绘制的眼。它不接受其他照片，也绝不用于患者。',
-    cases: '绘制的眼',
-    drawnAs: (name) => `按${className(name)}绘制`,
+    drawnAs: '按以下病因绘制的眼',
+    drawing: '一只绘制的眼',
     prescription: '初诊处方',
     days: '两次就诊间隔天数',
     teach: '训练真正的模型包',
