@@ -1,7 +1,7 @@
 /** Takes a photo through the gate and the lesion model, moving tensors between Rust and the engine. */
 
 import backbone from '../../../target/models/densenet121.onnx?asset';
-import type { Pack, PhotoAnalysis, PhotoFinding, Picture } from '../../generated/core.js';
+import type { Pack, PhotoAnalysis, PhotoFinding } from '../../generated/core.js';
 import type { EngineName, PhotoResult } from '../protocol.ts';
 import type { Outputs, Runner } from './engines/runner.ts';
 import { decode } from './formats.ts';
