@@ -237,6 +237,7 @@ test('the reports of 400 varied cases hold no English but quotations', async ({ 
         photos: [],
         exams: [],
         withNames: false,
+        saved: undefined,
         case: { reference: '', workUps: [{ entered }], photos: [], exams: [], files: [] },
       };
       const report = await screener.makeReport(request);
