@@ -5,6 +5,7 @@ import { expect, type Page } from '@playwright/test';
 import { sha256 } from '../www/build/assets.ts';
 import type * as Api from '../www/src/kerascreen.ts';
 import { accessibilityFaults } from './support/accessibility.ts';
+import { download, picker } from './support/case.ts';
 import { simulateExam } from './support/corvis.ts';
 import { drawnSet } from './support/drawn.ts';
 import { expectAnalysis, onePhoto } from './support/one-photo.ts';
@@ -14,8 +15,6 @@ import { openTab, prescription, summary } from './support/work-up.ts';
 test.use({ serviceWorkers: 'allow', permissions: ['clipboard-read', 'clipboard-write'] });
 
 const PATIENT = 'Quixley';
-
-const picker = (page: Page) => page.locator('input[type=file]').first();
 
 async function seePatient(page: Page): Promise<void> {
   await expectAnalysis(page.locator('kera-screen'), `${PATIENT}.jpg`);
@@ -38,6 +37,10 @@ async function seePatient(page: Page): Promise<void> {
   linkSync(simulateExam(1).path, video);
   await picker(page).setInputFiles(video);
   await expect(page.locator('kera-screen-corvis [data-verdict]').first()).toBeVisible();
+  await page.getByRole('button', { name: 'Save case' }).click();
+  await download(page, 'Save the file');
+  await openTab(page, 'Report');
+  await download(page, 'Save FHIR');
   for (const tab of await page.locator('.tabs button').all()) {
     await tab.click();
     await expect(page.getByText('Loading…').filter({ visible: true })).toHaveCount(0);
