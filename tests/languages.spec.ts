@@ -238,7 +238,13 @@ test('the reports of 400 varied cases hold no English but quotations', async ({ 
         exams: [],
         withNames: false,
         saved: undefined,
-        case: { reference: '', workUps: [{ entered }], photos: [], exams: [], files: [] },
+        case: {
+          reference: '',
+          workUps: [{ entered, photo: undefined, firstPhoto: undefined, secondPhoto: undefined }],
+          photos: [],
+          exams: [],
+          files: [],
+        },
       };
       const report = await screener.makeReport(request);
       for (const { prompts, findings } of chinese.translateReport(report).eyes) {
