@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 
 import { accessibilityFaults } from './support/accessibility.ts';
+import { DATA, NO_DATA } from './support/data.ts';
+import { drawnSet } from './support/drawn.ts';
 import { expect, SITE, test } from './support/site.ts';
 import { corvisTable, signsTable } from './support/tables.ts';
 import { answer, openTab, summary } from './support/work-up.ts';
@@ -118,4 +120,55 @@ test('the Models page compares a pack with the published score, and with a reade
     await form.getByRole('button', { name: 'Run the test' }).click();
     await expect(form).toContainText(words);
   }
+});
+
+test('a cause pack is tested on photos, and fails when their labels are swapped', async ({
+  host,
+}) => {
+  const paths = drawnSet().filter((it) => /\/(bacterial|fungal)\//.test(it));
+  const { card, map, mistakes, swapped } = await host.evaluate(async (paths) => {
+    const screener = await kerascreen.createScreener({ engine: 'cpu' });
+    const files = await Promise.all(
+      paths.map(async (path) => ({ path, file: await blobAt(`/drawn/${path}`) })),
+    );
+    const lesson = await screener.openLesson({ task: 'cause', files });
+    await lesson.read();
+    await screener.installPack((await lesson.fit()).pack);
+    const pack = (await screener.packInUse('cause'))?.evidence.pack ?? '';
+    const mapping = { bacterial: 'fungal', fungal: 'bacterial' };
+    const swapped = (await lesson.test({ pack }, { mapping })).first;
+    return { ...(await lesson.test({ pack })).first, swapped };
+  }, paths);
+  expect(card.classes.map((it) => it.auc > 0.95)).toEqual([true, true]);
+  expect(mistakes).toEqual([]);
+  expect(map?.caption).toContain(`${paths.length} of ${paths.length} photos`);
+  expect(swapped.card.classes.map((it) => it.reported)).toEqual([false, false]);
+  expect(swapped.mistakes.length).toBeGreaterThan(paths.length / 2);
+  expect(paths).toEqual(expect.arrayContaining(swapped.mistakes.map((it) => it.name)));
+});
+
+test('a taught lesion pack is compared with the built-in one on real photos', async ({ host }) => {
+  test.skip(!DATA, NO_DATA);
+  const labels = await readFile(`${DATA}/photos/labelled/labels.csv`, 'utf8');
+  const rows = labels.split('\n').filter((it) => !it.includes('low-quality'));
+  const paths = ['normal', 'keratitis'].flatMap((label) =>
+    rows
+      .filter((it) => it.startsWith(label))
+      .slice(0, 12)
+      .map((it) => it.split(',')[0] ?? ''),
+  );
+  const { first, second, comparison } = await host.evaluate(async (paths) => {
+    const screener = await kerascreen.createScreener({ engine: 'cpu' });
+    const files = await Promise.all(
+      paths.map(async (path) => ({ path, file: await blobAt(`/data/photos/labelled/${path}`) })),
+    );
+    const lesson = await screener.openLesson({ task: 'lesion', files });
+    await lesson.read();
+    await screener.installPack((await lesson.fit()).pack);
+    const pack = (await screener.packInUse('lesion'))?.evidence.pack ?? '';
+    return lesson.test({ pack, otherPack: 'lesion' });
+  }, paths);
+  expect(first.card.classes[1]?.auc).toBeGreaterThan(0.9);
+  expect(first.predictions.named).not.toEqual(second?.predictions.named);
+  expect(comparison?.summary).toContain('McNemar');
 });

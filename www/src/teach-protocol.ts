@@ -4,6 +4,7 @@ import type {
   Card,
   Choices,
   Details,
+  PackFinding,
   PhotoTask,
   Refusal,
   Review,
@@ -38,6 +39,12 @@ export interface Contest {
   reader?: Blob;
 }
 
+export interface Analysed {
+  pack: string;
+  file: number;
+  finding: PackFinding | Refusal;
+}
+
 export interface TestReport {
   first: Results;
   /** The rival's, if there was one. */
@@ -61,6 +68,9 @@ export interface TeachCalls {
   fitTable(task: TableTask, files: TeachFile[], choices: Choices): Taught;
   /** Refuses a contest that cannot work. One of tables has no photo task. */
   planTest(contest: Contest): PhotoTask | undefined;
-  testLesson(contest: Contest, choices: Choices, files: TeachFile[]): TestReport;
+  /** The files whose samples do not hold all that this pack reads. */
+  toAnalyse(pack: string, choices: Choices): number[];
+  analyseWith(pack: string, file: Blob): PackFinding;
+  testLesson(contest: Contest, choices: Choices, analysed: Analysed[]): TestReport;
   testTable(contest: Contest, files: TeachFile[]): TestReport;
 }

@@ -1,7 +1,14 @@
-import type { Choices, PhotoTask, Review } from '../../generated/learn.js';
+import type { Choices, PhotoTask, Refusal as Problem, Review } from '../../generated/learn.js';
 import type { Progress } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
-import type { Contest, Reading, Taught, TeachFile, TestReport } from '../teach-protocol.ts';
+import type {
+  Analysed,
+  Contest,
+  Reading,
+  Taught,
+  TeachFile,
+  TestReport,
+} from '../teach-protocol.ts';
 import { checkBlob, checkObject } from './arguments.ts';
 import type { Bridge, CallOptions } from './bridge.ts';
 import type { Pool } from './pool.ts';
@@ -84,16 +91,16 @@ export class Lesson {
 
   /** Tests listed packs of this lesson's task on its photos, which must have been read. */
   async test(contest: Contest, choices: Choices = {}, options?: CallOptions): Promise<TestReport> {
-    if (
-      (await this.#screener.call('planTest', [checkContest(contest)], options)) !== this.#input.task
-    )
-      throw new Refusal('bad-input', `Choose a ${this.#input.task} pack for this lesson.`);
+    const { task } = this.#input;
+    const checked = checkContest(contest);
+    if ((await this.#screener.call('planTest', [checked], options)) !== task)
+      throw new Refusal('bad-input', `Choose a ${task} pack for this lesson.`);
+    checkObject(choices, 'choices');
+    const analysed: Analysed[] = [];
+    for (const pack of new Set([checked.pack, checked.otherPack ?? checked.pack]))
+      analysed.push(...(await this.#analyse(pack, choices, options)));
     return this.#longCall(options, (bridge) =>
-      bridge.call(
-        'testLesson',
-        [checkContest(contest), checkObject(choices, 'choices'), this.#input.files],
-        options,
-      ),
+      bridge.call('testLesson', [checked, choices, analysed], options),
     );
   }
 
@@ -153,10 +160,33 @@ export class Lesson {
     }
   }
 
-  async #sample(index: number, signal: AbortSignal): Promise<Reading[1]> {
+  #sample(index: number, signal: AbortSignal): Promise<Reading[1]> {
     const { file } = this.#input.files[index] as TeachFile;
+    return this.#orRefusal(this.#pool.call('samplePhoto', [file], { signal }));
+  }
+
+  /** A pack that needs more of a photo than its sample sees it again, as it would a patient's. */
+  async #analyse(pack: string, choices: Choices, options: CallOptions = {}): Promise<Analysed[]> {
+    const { signal, onProgress } = options;
+    const wanted = await (
+      await this.#upToDate(options)
+    ).call('toAnalyse', [pack, choices], { signal });
+    const analysed = [];
+    for (const file of wanted) {
+      this.#ended.signal.throwIfAborted();
+      onProgress?.({ loaded: analysed.length, total: wanted.length });
+      const { file: photo } = this.#input.files[file] as TeachFile;
+      const finding = await this.#orRefusal(
+        this.#screener.call('analyseWith', [pack, photo], { signal }),
+      );
+      analysed.push({ pack, file, finding });
+    }
+    return analysed;
+  }
+
+  async #orRefusal<T>(call: Promise<T>): Promise<T | Problem> {
     try {
-      return await this.#pool.call('samplePhoto', [file], { signal });
+      return await call;
     } catch (error) {
       const isPhotoAtFault = error instanceof Refusal && error.code !== 'download-failed';
       if (!isPhotoAtFault || this.#screener.isDestroyed) throw error;

@@ -6,7 +6,7 @@ import type { Taught, TeachCalls } from '../teach-protocol.ts';
 import { readTable } from './formats.ts';
 import { type Handlers, type Host, readFile } from './host.ts';
 import { Queue } from './tasks.ts';
-import { soleTable, testCalls, testLesson } from './testing.ts';
+import { soleTable, testCalls, testLesson, toAnalyse } from './testing.ts';
 
 export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
   const queue = new Queue();
@@ -75,10 +75,13 @@ export function teachCalls(host: Host): Handlers<keyof TeachCalls> {
       return unwrap(Taught.fromTable(task, table, choices, percent(signal)));
     },
 
-    testLesson: (signal, contest, choices, files) =>
+    toAnalyse: (_signal, id, choices) =>
+      withLesson((lesson) => toAnalyse(host, lesson, id, choices)),
+
+    testLesson: (_signal, contest, choices, analysed) =>
       withLesson(async (lesson) => {
         await lendEncoder(lesson);
-        return testLesson(host, signal, { lesson, files }, contest, choices);
+        return testLesson(host, lesson, contest, choices, analysed);
       }),
   };
 }

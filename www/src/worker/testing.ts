@@ -1,13 +1,20 @@
 /** Tests packs on a table or on a lesson's photos, and compares them. */
 
-import type { Choices, PackFinding, Lesson, PackRole, Tested } from '../../generated/learn.js';
+import type {
+  Choices,
+  PackFinding,
+  Lesson,
+  PackRole,
+  PhotoTest,
+  Tested,
+} from '../../generated/learn.js';
 import { Refusal } from '../refusal.ts';
-import type { Contest, Results, TeachFile, TestReport } from '../teach-protocol.ts';
+import type { Analysed, Contest, Results, TeachFile, TestReport } from '../teach-protocol.ts';
 import { readTable } from './formats.ts';
 import { type Handlers, type Host, readFile } from './host.ts';
 import { SIGNS_RULE } from './packs/library.ts';
 
-export function testCalls(host: Host): Handlers<'planTest' | 'testTable'> {
+export function testCalls(host: Host): Handlers<'planTest' | 'analyseWith' | 'testTable'> {
   const roleOf = async (id: string): Promise<PackRole> =>
     id === SIGNS_RULE ? 'signs' : (await host.packs.get(id)).info().role;
 
@@ -21,6 +28,8 @@ export function testCalls(host: Host): Handlers<'planTest' | 'testTable'> {
       );
     },
 
+    analyseWith: (signal, id, file) => analyse(host, signal, id, file),
+
     async testTable(_signal, contest, files) {
       const [{ Tested }, table] = await Promise.all([host.modules.learn(), soleTable(host, files)]);
       return report(host, contest, async (id) =>
@@ -30,35 +39,47 @@ export function testCalls(host: Host): Handlers<'planTest' | 'testTable'> {
   };
 }
 
+export function toAnalyse(
+  host: Host,
+  lesson: Lesson,
+  id: string,
+  choices: Choices,
+): Promise<number[]> {
+  return withTest(host, id, choices, (test) => [...test.toAnalyse(lesson)]);
+}
+
 export function testLesson(
   host: Host,
-  signal: AbortSignal,
-  { lesson, files }: { lesson: Lesson; files: TeachFile[] },
+  lesson: Lesson,
   contest: Contest,
   choices: Choices,
+  analysed: Analysed[],
 ): Promise<TestReport> {
-  return report(host, contest, async (id) => {
-    const { PhotoTest } = await host.modules.learn();
-    const gate = await readFile(await host.packs.builtIn.lesion.file());
-    const test = new PhotoTest(await packBytes(host, id), gate, choices);
-    try {
-      const indices = test.toAnalyse(lesson);
-      for (const [loaded, index] of indices.entries()) {
-        host.report(signal, { loaded, total: indices.length });
-        try {
-          test.add(index, await analyse(host, signal, id, files[index]?.file as Blob));
-        } catch (error) {
-          const { code, message } = Refusal.from(error);
-          const isPhotoAtFault = !['download-failed', 'engine-unavailable'].includes(code);
-          if (!isPhotoAtFault || error instanceof WebAssembly.RuntimeError) throw error;
-          test.refuse(index, { code, message });
-        }
+  return report(host, contest, (id) =>
+    withTest(host, id, choices, (test) => {
+      for (const { file, finding } of analysed.filter((it) => it.pack === id)) {
+        if ('code' in finding) test.refuse(file, finding);
+        else test.add(file, finding);
       }
       return test.finish(lesson);
-    } finally {
-      test.free();
-    }
-  });
+    }),
+  );
+}
+
+async function withTest<T>(
+  host: Host,
+  id: string,
+  choices: Choices,
+  use: (test: PhotoTest) => T,
+): Promise<T> {
+  const learn = await host.modules.learn();
+  const gate = await readFile(await host.packs.builtIn.lesion.file());
+  const test = new learn.PhotoTest(await packBytes(host, id), gate, choices);
+  try {
+    return use(test);
+  } finally {
+    test.free();
+  }
 }
 
 /** The one table among the files, which may be a whole folder's. */
@@ -90,7 +111,8 @@ async function analyse(
       const analysis = await read(file);
       const lesion = isLesion && analysis.finding()?.lesion;
       if (lesion) return { lesion };
-      return { cause: core.causeOf(pack, analysis, await host.photos.ownOutputs(pack, analysis)) };
+      const cause = core.causeOf(pack, analysis, await host.photos.ownOutputs(pack, analysis));
+      return { cause: { ...cause, heatMaps: {} } };
     },
     async () => (isLesion ? pack : host.packs.builtIn.lesion.open()),
   );
