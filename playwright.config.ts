@@ -22,7 +22,8 @@ export default defineConfig({
     },
   },
   projects: [
-    { name: 'tests', testDir: 'tests' },
+    { name: 'tests', testDir: 'tests', grepInvert: /@slow/ },
+    { name: 'slow', testDir: 'tests', grep: /@slow/ },
     { name: 'bench', testDir: 'scripts/measure', testMatch: '*.bench.ts' },
     { name: 'soak', testDir: 'scripts/measure', testMatch: '*.soak.ts', timeout: 3_600_000 },
   ],

@@ -52,26 +52,32 @@ test('the example says that it is simulated, plays, and qualifies the fellow eye
   expect(complaints).toEqual([]);
 });
 
-test('sixty videos give thirty paired rows that can be sorted', async ({ page }, { outputDir }) => {
-  const sources = [simulateExam(1), simulateExam(2)].sort((a, b) => a.truth.cctUm - b.truth.cctUm);
-  rmSync(outputDir, { recursive: true, force: true });
-  mkdirSync(outputDir, { recursive: true });
-  const paths = Array.from({ length: 60 }, (_, index) => {
-    const [patient, side] = [1 + (index % 30), index < 30 ? 'Left' : 'Right'];
-    const path = `${outputDir}/Name${patient}_Given_${side}_20250301_09${10 + patient}00.avi`;
-    linkSync(sources[patient === 17 && side === 'Right' ? 0 : 1]!.path, path);
-    return path;
-  });
-  await picker(page).setInputFiles(paths);
-  const rows = page.locator('kera-screen-worklist tbody tr');
-  await expect(rows.locator('[data-verdict]')).toHaveCount(60, { timeout: 120_000 });
-  await expect(rows.locator('th')).toHaveText(
-    Array.from({ length: 30 }, (_, index) => `Name${index + 1}, Given`),
-  );
-  await expect(rows.filter({ hasText: /CCT\s−\d/ })).toHaveText([/Name17,/]);
-  await page.getByRole('button', { name: 'Right eye' }).click();
-  await expect(rows.first()).toContainText('Name17,');
-});
+test(
+  'sixty videos give thirty paired rows that can be sorted',
+  { tag: '@slow' },
+  async ({ page }, { outputDir }) => {
+    const sources = [simulateExam(1), simulateExam(2)].sort(
+      (a, b) => a.truth.cctUm - b.truth.cctUm,
+    );
+    rmSync(outputDir, { recursive: true, force: true });
+    mkdirSync(outputDir, { recursive: true });
+    const paths = Array.from({ length: 60 }, (_, index) => {
+      const [patient, side] = [1 + (index % 30), index < 30 ? 'Left' : 'Right'];
+      const path = `${outputDir}/Name${patient}_Given_${side}_20250301_09${10 + patient}00.avi`;
+      linkSync(sources[patient === 17 && side === 'Right' ? 0 : 1]!.path, path);
+      return path;
+    });
+    await picker(page).setInputFiles(paths);
+    const rows = page.locator('kera-screen-worklist tbody tr');
+    await expect(rows.locator('[data-verdict]')).toHaveCount(60, { timeout: 120_000 });
+    await expect(rows.locator('th')).toHaveText(
+      Array.from({ length: 30 }, (_, index) => `Name${index + 1}, Given`),
+    );
+    await expect(rows.filter({ hasText: /CCT\s−\d/ })).toHaveText([/Name17,/]);
+    await page.getByRole('button', { name: 'Right eye' }).click();
+    await expect(rows.first()).toContainText('Name17,');
+  },
+);
 
 test('a calibration is stored without patient data, and can be forgotten', async ({ page }) => {
   const { path, truth } = simulateExam(1);

@@ -29,7 +29,7 @@ async function refusalOf(
   );
 }
 
-test('a real photo gets the same finding on every engine', async ({ host }) => {
+test('a real photo gets the same finding on every engine', { tag: '@slow' }, async ({ host }) => {
   test.skip(!DATA, NO_DATA);
   const analyse = async (engine: EngineChoice) =>
     (await open(host, engine)).evaluate(async (screener, path) => {

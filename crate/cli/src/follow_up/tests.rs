@@ -130,6 +130,7 @@ fn the_built_encoder_is_the_one_that_packs_name() {
 }
 
 #[test]
+#[ignore = "scripts/soak runs it"]
 fn a_signal_in_the_lesion_is_found_and_shown_there() {
     let pack = teach(|case| case.shows(Signal::Lesion)).pack;
     let [one, _, text, days, everything] = aucs(&pack);
@@ -139,6 +140,7 @@ fn a_signal_in_the_lesion_is_found_and_shown_there() {
 }
 
 #[test]
+#[ignore = "scripts/soak runs it"]
 fn a_signal_in_the_change_needs_the_second_photo() {
     let pack = teach(|case| case.shows(Signal::Change)).pack;
     let [one, two, _, _, everything] = aucs(&pack);
@@ -148,6 +150,7 @@ fn a_signal_in_the_change_needs_the_second_photo() {
 }
 
 #[test]
+#[ignore = "scripts/soak runs it"]
 fn a_signal_in_the_text_is_found_and_credited_to_the_text() {
     let pack = teach(|case| case.shows(Signal::Text)).pack;
     let [_, two, text, _, everything] = aucs(&pack);
@@ -169,6 +172,7 @@ fn a_signal_in_the_text_is_found_and_credited_to_the_text() {
 /// Each drawn patient has their own iris, skin and lesion at both visits, so labels dealt at
 /// random are a signal that only identifies the patient.
 #[test]
+#[ignore = "scripts/soak runs it"]
 fn shuffled_labels_seldom_report_a_class() {
     let reports = |&seed: &u64| {
         let mut labels: Vec<bool> = (0..PATIENTS).map(|it| it % 2 == 0).collect();

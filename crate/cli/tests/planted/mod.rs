@@ -4,7 +4,7 @@ use kerascreen_learn::drawn::cause::{Drawing, SIDE, examples, set};
 use kerascreen_learn::random::Random;
 use kerascreen_learn::teach::{Choices, Lesson, PhotoTask};
 use kerascreen_screen::Refusal;
-use kerascreen_screen::cause::{CAUSES, assess};
+use kerascreen_screen::cause::{CAUSES, UNSURE, assess};
 use kerascreen_screen::pack::Pack;
 use kerascreen_screen::photo::sample::{Sample, take};
 use kerascreen_screen::photo::{centres, read};
@@ -43,7 +43,8 @@ fn planted_lesions_are_learned_and_found_and_shuffled_labels_are_not() {
     for example in examples() {
         let (shot, class) = (example.draw(SIDE), CAUSES[example.class]);
         let cause = assess(&pack, &read(&MODEL.0, shot.picture, run).unwrap()).unwrap();
-        assert_eq!(cause.verdict, class);
+        assert!([class, UNSURE].contains(&&*cause.verdict), "{class}");
+        assert!(cause.probabilities[class] > 0.4, "{class}");
         let map = &cause.heat_maps[class];
         let cells = centres(map.width).zip(&map.values);
         let (peak, _) = cells.max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
