@@ -43,7 +43,9 @@ test("the imported pack's heat maps are autograd's Grad-CAM, behind the gate", a
     blank.getContext('2d')?.fillRect(0, 0, 224, 224);
     return {
       cause: (await analyse(await blobAt('/export/photo.png'))).cause,
-      refusal: await analyse(await blank.convertToBlob()).catch((it: { code: string }) => it.code),
+      refusal: await analyse(await blank.convertToBlob()).catch(
+        (it: unknown) => (it as { code: string }).code,
+      ),
     };
   });
   expect(Object.keys(cause!.probabilities)).toEqual(['bacterial', 'fungal']);

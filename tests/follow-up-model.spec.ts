@@ -40,7 +40,7 @@ test('a follow-up pack taught in the browser answers as the command line does', 
         same: await screener.analyzeFollowUp({ ...visits, second: visits.first }),
         dark: await screener
           .analyzeFollowUp({ ...visits, second: await black.convertToBlob() })
-          .catch(({ code, message }: Refusal) => `${code}: ${message}`),
+          .catch((it: unknown) => `${(it as Refusal).code}: ${(it as Refusal).message}`),
       };
     },
     [paths, UNSEEN, MEDICATION] as const,

@@ -1,8 +1,9 @@
 /** Runs the two-visit model. */
 
 import bert from '../../../target/models/bert-tiny.onnx?asset';
-import type { Encoder, FollowUpCause, Pack } from '../../generated/core.js';
+import type { Encoder, FollowUpCause, Pack, PhotoAnalysis } from '../../generated/core.js';
 import { Refusal } from '../refusal.ts';
+import type { Outputs } from './engines/runner.ts';
 import type { Host } from './host.ts';
 import { perPack } from './packs/per-pack.ts';
 import { once } from './tasks.ts';
@@ -36,13 +37,13 @@ export class FollowUpModels {
       photos.networks(),
     ]);
     return photos.turn(signal, async (read) => {
-      const visit = async (file: Blob, name: string) => {
+      const visit = async (file: Blob, name: string): Promise<[PhotoAnalysis, Outputs]> => {
         const analysis = await read(file).catch((error: unknown) => {
           if (error instanceof WebAssembly.RuntimeError) throw error;
           const { code, message } = Refusal.from(error);
           throw new Refusal(code, `${name}: ${message}`);
         });
-        return [analysis, await photos.ownOutputs(pack, analysis)] as const;
+        return [analysis, await photos.ownOutputs(pack, analysis)];
       };
       const [before, after] = [
         await visit(first, 'First visit'),

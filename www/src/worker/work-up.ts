@@ -42,7 +42,7 @@ export function workUpCalls(host: Host): Handlers<keyof WorkUpCalls> {
     async analyzeFollowUp(signal, visits, exclusionsConfirmed, corrections) {
       const { analyzeFollowUp } = await core();
       const { first, second, medication, days } = visits;
-      const compare = (samePhoto: boolean) =>
+      const compare = (samePhoto: boolean): FollowUpFinding =>
         analyzeFollowUp(samePhoto, medication, days, corrections);
       const pack = exclusionsConfirmed && (await host.packs.inUse('follow-up'));
       if (!pack) return compare(await isSamePhoto(signal, first, second));
