@@ -1,6 +1,6 @@
 /** The calls of the bedside work-up. Only a follow-up pack makes them need any weights. */
 
-import type { Fingerprint, SignsScore } from '../../generated/core.js';
+import type { Fingerprint, FollowUpFinding, SignsScore } from '../../generated/core.js';
 import type { WorkUpCalls } from '../work-up-protocol.ts';
 import type { Handlers, Host } from './host.ts';
 import { perPack } from './packs/per-pack.ts';
