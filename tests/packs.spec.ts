@@ -83,8 +83,8 @@ test('a corrupt, newer or oversized pack is refused, and the installed one stays
   for (const bytes of [copy('B').subarray(0, -1), newer, Buffer.alloc(0)])
     expect(await screener.install(bytes)).toBe('bad-pack');
   await expect(
-    screener.handle.evaluate((it) => it.installPack(new Blob([new Uint8Array(2 ** 26 + 1)]))),
-  ).rejects.toThrow('64 MB');
+    screener.handle.evaluate((it) => it.installPack(new Blob([new Uint8Array(2 ** 28 + 1)]))),
+  ).rejects.toThrow('256 MB');
 
   expect(await screener.list()).toEqual(before);
   expect(await screener.answering()).toBe(installed);

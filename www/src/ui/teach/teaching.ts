@@ -46,7 +46,7 @@ export class Teaching {
   setTask(task: Task): void {
     if (task === this.task) return;
     this.task = task;
-    this.choices = { ...this.choices, mapping: undefined };
+    this.choices = { ...this.choices, mapping: {} };
     this.result = undefined;
     void this.#open();
   }
