@@ -60,7 +60,7 @@ export class Lesson {
   /** Before `read`, it has only what the names and the table say. */
   async review(choices: Choices = {}, options?: CallOptions): Promise<Review> {
     const bridge = await this.#upToDate(options);
-    return bridge.call('reviewLesson', [checkObject(choices, 'choices')], options);
+    return bridge.call('reviewLesson', [checkChoices(choices)], options);
   }
 
   /** Decodes each photo once, and keeps its features. After a cancel it goes on where it stopped. */
@@ -85,7 +85,7 @@ export class Lesson {
   /** Fits and tests a pack. Progress is in percent. */
   async fit(choices: Choices = {}, options?: CallOptions): Promise<Taught> {
     return this.#longCall(options, (bridge) =>
-      bridge.call('fitLesson', [checkObject(choices, 'choices')], options),
+      bridge.call('fitLesson', [checkChoices(choices)], options),
     );
   }
 
@@ -95,7 +95,7 @@ export class Lesson {
     const checked = checkContest(contest);
     if ((await this.#screener.call('planTest', [checked], options)) !== task)
       throw new Refusal('bad-input', `Choose a ${task} pack for this lesson.`);
-    checkObject(choices, 'choices');
+    choices = checkChoices(choices);
     const analysed: Analysed[] = [];
     for (const pack of new Set([checked.pack, checked.otherPack ?? checked.pack]))
       analysed.push(...(await this.#analyse(pack, choices, options)));
@@ -245,4 +245,10 @@ export function checkContest(contest: Contest): Contest {
   if (typeof pack !== 'string')
     throw new Refusal('bad-input', 'Name the pack by its id in listPacks().');
   return { pack, otherPack, reader: reader && checkBlob(reader) };
+}
+
+/** A choice that is undefined was not made, but Rust would take it for a value. */
+export function checkChoices(choices: Choices): Choices {
+  const entries = Object.entries<unknown>({ ...checkObject(choices, 'choices') });
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

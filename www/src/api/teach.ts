@@ -12,6 +12,7 @@ import { checkObject } from './arguments.ts';
 import type { Bridge } from './bridge.ts';
 import {
   checkContest,
+  checkChoices,
   checkTeachFiles,
   Lesson,
   type LessonInput,
@@ -50,7 +51,7 @@ export class TeachScreener extends PackScreener {
     const { task, files, ...choices } = checkObject(input, 'task and files');
     if (isTableTask(task)) {
       return this.#aside((it) =>
-        it.call('fitTable', [task, checkTeachFiles(files), choices], options),
+        it.call('fitTable', [task, checkTeachFiles(files), checkChoices(choices)], options),
       );
     }
     const lesson = await this.openLesson({ task, files });
