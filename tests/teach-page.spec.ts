@@ -107,7 +107,7 @@ test('real photos teach a pack that outlasts a reload and agrees with the comman
   await expect(page.locator('[data-origin=installed][data-in-use]')).toContainText('Our clinic');
 
   await page.goto('/');
-  const photos = ['keratitis/phone-00.jpg', 'normal/slit-a-00.jpg', 'other/slit-a-01.jpg'];
+  const photos = ['keratitis/phone-00.jpg', 'normal/slit-a-10.jpg', 'other/slit-a-19.jpg'];
   const browser = await page.evaluate(async (paths) => {
     const screener = await kerascreen.createScreener();
     const analyse = async (path: string) =>
