@@ -1,6 +1,14 @@
 /** The calls on the collection of packs. */
 
-import type { Card, Drawn, Figure, FollowUpCause, PackInfo, PackRole, Refusal } from '../generated/core.js';
+import type {
+  Card,
+  Drawn,
+  Figure,
+  FollowUpCause,
+  PackInfo,
+  PackRole,
+  Refusal,
+} from '../generated/core.js';
 import type { PhotoResult } from './protocol.ts';
 import type { FollowUpInput } from './work-up-protocol.ts';
 
