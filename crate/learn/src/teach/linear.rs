@@ -13,6 +13,8 @@ const VALIDATION_FOLDS: usize = 3;
 
 /// Strongest first. Each is divided by the number of patients, since more of them need less.
 const PENALTIES: [f32; 3] = [300.0, 30.0, 3.0];
+/// A still weaker penalty takes many more steps, so that time would grow faster than the rows.
+const MOST_DIVISOR: usize = 400;
 /// A weaker penalty is taken only if it lowers the validation loss by this much.
 const WORTHWHILE_GAIN: f64 = 0.002;
 const TOLERANCE: f32 = 1e-3;
@@ -64,7 +66,7 @@ impl Recipe<'_> {
     pub fn tune(&self, rows: &[usize]) -> Tuned {
         let split = self.validation_split(rows);
         let patients: BTreeSet<_> = rows.iter().map(|&it| self.units[it].patient).collect();
-        let penalties = PENALTIES.map(|it| it / patients.len() as f32);
+        let penalties = PENALTIES.map(|it| it / patients.len().min(MOST_DIVISOR) as f32);
         let fit_each = |rows: &[usize], penalties: &[f32]| -> Vec<LinearHead> {
             let examples = self.examples(rows);
             let mut path = Path::new(&examples, self.class_weights.len());
