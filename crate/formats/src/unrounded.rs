@@ -6,11 +6,6 @@
 use crate::picture::{FILTER_SUPPORT, clip};
 use crate::{Picture, Rect};
 
-/// Rows that are narrowed together. One row's sum would wait on each of its own additions.
-const BATCH: usize = 4;
-
-type Levels = [f32; 4];
-
 /// The source pixels that make one output pixel along an axis.
 struct Taps {
     first: usize,
@@ -28,31 +23,25 @@ impl Picture {
         };
         let (columns, rows) = (reach(&across), reach(&down));
 
-        let mut source = vec![[[0.0; 4]; BATCH]; columns.len()];
-        let mut narrowed = vec![[0.0; 4]; rows.len().next_multiple_of(BATCH) * width];
-        let batches = narrowed.chunks_exact_mut(BATCH * width);
-        for (first_row, targets) in rows.clone().step_by(BATCH).zip(batches) {
-            for (lane, row) in (first_row..rows.end).take(BATCH).enumerate() {
-                let pixels = &self.pixels()[row * self.width()..][columns.clone()];
-                widen(pixels, source.iter_mut().map(|it| &mut it[lane]));
-            }
-            for (column, taps) in across.iter().enumerate() {
-                let sums = taps.apply(&source[taps.first - columns.start..]);
-                (0..BATCH).for_each(|lane| targets[lane * width + column] = sums[lane]);
-            }
+        // A fourth channel lets a pixel be one SIMD vector.
+        let mut source_row: Vec<[f32; 4]> = Vec::with_capacity(columns.len());
+        let mut narrowed = Vec::with_capacity(rows.len() * width);
+        for row in rows.clone() {
+            let pixels = &self.pixels()[row * self.width()..][columns.clone()];
+            source_row.clear();
+            source_row.extend(
+                (pixels.iter()).map(|&[red, green, blue]| [red, green, blue, 0].map(f32::from)),
+            );
+            narrowed.extend(
+                (across.iter()).map(|it| it.apply(source_row[it.first - columns.start..].iter())),
+            );
         }
 
         let mut colours = Vec::with_capacity(width * height);
-        let mut sums = vec![[0.0; 4]; width];
         for taps in &down {
-            sums.fill([0.0; 4]);
-            let below = narrowed[(taps.first - rows.start) * width..].chunks_exact(width);
-            for (weight, row) in taps.weights.iter().zip(below) {
-                (sums.as_flattened_mut().iter_mut().zip(row.as_flattened()))
-                    .for_each(|(sum, level)| *sum += weight * level);
-            }
-            colours.extend(sums.iter().map(|&sum| {
-                let [red, green, blue, _] = clamped(sum);
+            let below = &narrowed[(taps.first - rows.start) * width..];
+            colours.extend((0..width).map(|column| {
+                let [red, green, blue, _] = taps.apply(below[column..].iter().step_by(width));
                 [red, green, blue].map(|level| level / 255.0)
             }));
         }
@@ -60,31 +49,15 @@ impl Picture {
     }
 }
 
-/// Reads four bytes at a time, so that a pixel is one vector. The fourth channel is never used.
-fn widen<'a>(pixels: &[[u8; 3]], mut targets: impl Iterator<Item = &'a mut Levels>) {
-    let quads = pixels.as_flattened().windows(4).step_by(3);
-    for (quad, target) in quads.zip(&mut targets) {
-        *target = std::array::from_fn(|channel| f32::from(quad[channel]));
-    }
-    if let Some((&[red, green, blue], target)) = pixels.last().zip(targets.next()) {
-        *target = [red, green, blue, 0].map(f32::from);
-    }
-}
-
 impl Taps {
-    fn apply(&self, pixels: &[[Levels; BATCH]]) -> [Levels; BATCH] {
-        let mut sums = [[0.0; 4]; BATCH];
-        for (weight, rows) in self.weights.iter().zip(pixels) {
-            (sums.as_flattened_mut().iter_mut().zip(rows.as_flattened()))
-                .for_each(|(sum, level)| *sum += weight * level);
-        }
-        sums.map(clamped)
+    /// Clamps after each pass, as Pillow does.
+    fn apply<'a>(&self, pixels: impl Iterator<Item = &'a [f32; 4]>) -> [f32; 4] {
+        let add = |sum: [f32; 4], (weight, pixel): (&f32, &[f32; 4])| {
+            std::array::from_fn(|channel| sum[channel] + weight * pixel[channel])
+        };
+        let sum = self.weights.iter().zip(pixels).fold([0.0; 4], add);
+        sum.map(|level| level.clamp(0.0, 255.0))
     }
-}
-
-/// After each pass, as Pillow does.
-fn clamped(levels: Levels) -> Levels {
-    levels.map(|level| level.clamp(0.0, 255.0))
 }
 
 fn taps(start: f64, len: f64, size: usize, count: usize) -> Vec<Taps> {
