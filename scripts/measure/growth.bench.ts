@@ -83,7 +83,9 @@ test('video frames', async ({ host }) => {
           { length: multiple * stills.length },
           (_, index) => new File([still(index)], `frame${index + 1}.png`),
         );
-        return (screener) => screener.analyzeCorvis(files);
+        // Any other length than the device's own needs its scale to be given.
+        const scale = { mmPerPxX: 0.015, mmPerPxY: 0.015, thicknessUmPerPx: 25, frameMs: 0.231 };
+        return (screener) => screener.analyzeCorvis(files, scale);
       },
       [multiple, url] as const,
     ),
