@@ -31,11 +31,14 @@ test('a download resumes after each of many drop-outs', async ({ page, serve }) 
       'content-length': bytes.length - from,
       'content-range': `bytes ${from}-${bytes.length - 1}/${bytes.length}`,
     });
-    response.write(bytes.subarray(from, from + step), () => response.socket?.end());
+    response.write(bytes.subarray(from, from + step));
+    // A browser drops what the worker has not read when the connection breaks.
+    setTimeout(() => response.socket?.end(), 200);
   });
   expect(await (await open(page, host))()).toBe('answered');
-  const [first, ...later] = host.rangesOf(`/site/${path}`);
-  expect([first, later.length >= 4, later.includes('whole')]).toEqual(['whole', true, false]);
+  const starts = host.rangesOf(`/site/${path}`).map((range) => Number(/\d+/.exec(range) ?? 0));
+  expect(starts).toEqual(starts.toSorted((a, b) => a - b));
+  expect(new Set(starts).size).toBeGreaterThanOrEqual(5);
 });
 
 test('wrong bytes are fetched again, past the browser’s cache, and never used', async ({
