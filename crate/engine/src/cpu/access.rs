@@ -67,45 +67,31 @@ impl Reader {
         Some(spare)
     }
 
-    /// Reads four pixels into `lanes`, as one vector of pixels for each channel.
+    /// Fills two rows of one length with two pixels' channels, from `first_quad` on.
     #[inline(always)]
-    pub fn interleave(
+    pub fn pair(
         &self,
         arena: &[F32x4],
-        corners: &[[usize; 2]; 4],
+        corners: [[usize; 2]; 2],
         offset: [usize; 2],
-        lanes: &mut [F32x4],
+        first_quad: usize,
+        [upper, lower]: [&mut [F32x4]; 2],
     ) {
-        let mut pixels = [self.zeros(); 4];
-        let mut is_inside = [0.0_f32; 4];
-        for (index, &corner) in corners.iter().enumerate() {
-            if let Some(stored) = self.stored(arena, corner, offset) {
-                (pixels[index], is_inside[index]) = (stored, 1.0);
-            }
-        }
-        let [a, b, c, d] = pixels;
-        let quads = lanes
-            .as_chunks_mut::<4>()
-            .0
-            .iter_mut()
-            .zip(a)
-            .zip(b)
-            .zip(c)
-            .zip(d);
+        let first = self.stored(arena, corners[0], offset);
+        let second = self.stored(arena, corners[1], offset);
+        let values = (first.unwrap_or(&self.zeros)[first_quad..].iter())
+            .zip(&second.unwrap_or(&self.zeros)[first_quad..]);
+        let quads = upper.iter_mut().zip(&mut *lower).zip(values);
         let Some(affine) = &self.affine else {
-            for ((((slot, &a), &b), &c), &d) in quads {
-                *slot = F32x4::transpose([a, b, c, d]);
-            }
-            return;
+            return quads.for_each(|((upper, lower), (&a, &b))| (*upper, *lower) = (a, b));
         };
-        for (((((slot, &a), &b), &c), &d), &affine) in quads.zip(affine) {
-            let read = |value| self.normalise(value, affine);
-            *slot = F32x4::transpose([read(a), read(b), read(c), read(d)]);
+        for (((upper, lower), (&a, &b)), &affine) in quads.zip(&affine[first_quad..]) {
+            (*upper, *lower) = (self.normalise(a, affine), self.normalise(b, affine));
         }
         // The prologue has shifted the padding, which must stay zero.
-        if is_inside != [1.0; 4] {
-            for lane in &mut lanes[..4 * self.view.quads] {
-                *lane = lane.mul(bytemuck::cast(is_inside));
+        for (row, stored) in [(upper, first), (lower, second)] {
+            if stored.is_none() {
+                row.fill(F32x4::zero());
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The matrix product that nearly all of the time goes into.
+//! The dense matrix product, for Winograd's transformed patches, which have no zeros to skip.
 
 use super::simd::F32x4;
 

@@ -44,6 +44,11 @@ mod target {
             return self.mul(factor).add(term);
         }
 
+        /// A bit for each lane in which either is not zero. NaN is not zero.
+        pub fn nonzero_lanes([a, b]: [Self; 2]) -> usize {
+            i32x4_bitmask(f32x4_ne(v128_or(a.0, b.0), f32x4_splat(0.0))).into()
+        }
+
         pub fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
             let ab_low = i32x4_shuffle::<0, 4, 1, 5>(a.0, b.0);
             let ab_high = i32x4_shuffle::<2, 6, 3, 7>(a.0, b.0);
@@ -90,6 +95,11 @@ mod target {
 
         pub fn mul_add(self, factor: Self, term: Self) -> Self {
             self.mul(factor).add(term)
+        }
+
+        pub fn nonzero_lanes([a, b]: [Self; 2]) -> usize {
+            let either = |lane: usize| a.0[lane] != 0.0 || b.0[lane] != 0.0;
+            (0..4).map(|lane| usize::from(either(lane)) << lane).sum()
         }
 
         pub fn transpose(rows: [Self; 4]) -> [Self; 4] {

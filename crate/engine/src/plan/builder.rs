@@ -104,7 +104,6 @@ impl Builder {
         let filter = Filter {
             weights: arranged,
             bias: self.spread(&target, bias.iter().copied()),
-            used_lanes: lanes[lanes.len() - 1] + 1,
         };
         Ok(self.push(source, window, Operation::Conv(filter), target))
     }

@@ -69,8 +69,6 @@ pub(crate) struct Filter {
     /// Indexed by window position, then source lane, then target quad.
     pub weights: Vec<Quad>,
     pub bias: Vec<Quad>,
-    /// Source lanes from this one on are padding.
-    pub used_lanes: usize,
 }
 
 /// A tensor in the arena. All but `size` is counted in quads.
