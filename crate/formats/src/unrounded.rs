@@ -3,6 +3,8 @@
 //! With 8-bit results, moving a crop by a thousandth of a pixel flips some pixels by a whole
 //! level. That is enough to make two engines disagree about a photo.
 
+use wide::{f32x4, i32x4};
+
 use crate::picture::{FILTER_SUPPORT, clip};
 use crate::{Picture, Rect};
 
@@ -23,40 +25,51 @@ impl Picture {
         };
         let (columns, rows) = (reach(&across), reach(&down));
 
-        // A fourth channel lets a pixel be one SIMD vector.
-        let mut source_row: Vec<[f32; 4]> = Vec::with_capacity(columns.len());
-        let mut narrowed = Vec::with_capacity(rows.len() * width);
-        for row in rows.clone() {
-            let pixels = &self.pixels()[row * self.width()..][columns.clone()];
-            source_row.clear();
-            source_row.extend(
-                (pixels.iter()).map(|&[red, green, blue]| [red, green, blue, 0].map(f32::from)),
-            );
-            narrowed.extend(
-                (across.iter()).map(|it| it.apply(source_row[it.first - columns.start..].iter())),
-            );
+        // Four rows go across together, one in each lane. The last may be there more than once.
+        let mut levels = vec![f32x4::ZERO; 3 * columns.len()];
+        let mut narrowed = vec![[0.0; 3]; rows.len().next_multiple_of(4) * width];
+        for (top, band) in (rows.clone().step_by(4)).zip(narrowed.chunks_exact_mut(4 * width)) {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|lane| {
+                let row = (top + lane).min(rows.end - 1);
+                self.pixels()[row * self.width()..][columns.clone()].as_flattened()
+            });
+            for (level, (((&a, &b), &c), &d)) in
+                (levels.iter_mut()).zip(a.iter().zip(b).zip(c).zip(d))
+            {
+                *level = i32x4::new([a.into(), b.into(), c.into(), d.into()]).round_float();
+            }
+            for (column, taps) in across.iter().enumerate() {
+                let sums = taps.across(&levels.as_chunks().0[taps.first - columns.start..]);
+                for lane in 0..4 {
+                    band[lane * width + column] = sums.map(|it| it.to_array()[lane]);
+                }
+            }
         }
 
-        let mut colours = Vec::with_capacity(width * height);
-        for taps in &down {
+        let mut colours = vec![[0.0; 3]; width * height];
+        for (taps, row) in down.iter().zip(colours.chunks_exact_mut(width)) {
             let below = &narrowed[(taps.first - rows.start) * width..];
-            colours.extend((0..width).map(|column| {
-                let [red, green, blue, _] = taps.apply(below[column..].iter().step_by(width));
-                [red, green, blue].map(|level| level / 255.0)
-            }));
+            taps.down(below.as_flattened(), row.as_flattened_mut());
         }
         colours
     }
 }
 
+/// Each pass clamps, as Pillow's do.
 impl Taps {
-    /// Clamps after each pass, as Pillow does.
-    fn apply<'a>(&self, pixels: impl Iterator<Item = &'a [f32; 4]>) -> [f32; 4] {
-        let add = |sum: [f32; 4], (weight, pixel): (&f32, &[f32; 4])| {
-            std::array::from_fn(|channel| sum[channel] + weight * pixel[channel])
-        };
-        let sum = self.weights.iter().zip(pixels).fold([0.0; 4], add);
-        sum.map(|level| level.clamp(0.0, 255.0))
+    fn across(&self, pixels: &[[f32x4; 3]]) -> [f32x4; 3] {
+        let mut sums = [f32x4::ZERO; 3];
+        for (&weight, pixel) in self.weights.iter().zip(pixels) {
+            sums = std::array::from_fn(|channel| sums[channel] + weight * pixel[channel]);
+        }
+        sums.map(|level| level.fast_max(f32x4::ZERO).fast_min(f32x4::splat(255.0)))
+    }
+
+    fn down(&self, rows: &[f32], sums: &mut [f32]) {
+        for (weight, row) in self.weights.iter().zip(rows.chunks_exact(sums.len())) {
+            (sums.iter_mut().zip(row)).for_each(|(sum, level)| *sum += weight * level);
+        }
+        (sums.iter_mut()).for_each(|level| *level = level.clamp(0.0, 255.0) / 255.0);
     }
 }
 
