@@ -20,6 +20,10 @@ import { finding, headline } from './finding.ts';
 import { headerNotes } from './header-notes.ts';
 import type { Photo, PhotoList } from './photo-list.ts';
 
+/** Drawing hundreds in one task would freeze the page. */
+const DRAWN_AT_A_TIME = 12;
+const FRAME_MS = 16;
+
 /** The invitation to add photos, or the photos with their findings. */
 export class PhotosPanel extends Part {
   @property({ attribute: false }) list!: PhotoList;
@@ -28,6 +32,21 @@ export class PhotosPanel extends Part {
   /** It changes in place. */
   @property({ attribute: false, hasChanged: () => true }) causes!: Causes;
   @query('kera-screen-camera') private camera!: CameraDialog;
+
+  /** Ids rise as photos are added. Those with a higher one wait for a later task. */
+  #lastDrawn = 0;
+  #nextDrawing: ReturnType<typeof setTimeout> | undefined;
+
+  protected override willUpdate(): void {
+    if (this.#nextDrawing !== undefined) return;
+    const waiting = this.photos.map(({ id }) => id).filter((id) => id > this.#lastDrawn);
+    if (waiting.length === 0) return;
+    this.#lastDrawn = Math.max(...waiting.sort((a, b) => a - b).slice(0, DRAWN_AT_A_TIME));
+    this.#nextDrawing = setTimeout(() => {
+      this.#nextDrawing = undefined;
+      this.requestUpdate();
+    }, FRAME_MS);
+  }
 
   protected override render(): TemplateResult {
     return html`
@@ -79,7 +98,7 @@ export class PhotosPanel extends Part {
     const done = photos.filter((photo) => photo.outcome).length;
     const each = (view: (photo: Photo) => TemplateResult): unknown =>
       repeat(
-        photos,
+        photos.filter(({ id }) => id <= this.#lastDrawn),
         (photo) => photo.id,
         (photo) =>
           guard(
