@@ -55,6 +55,12 @@ const GPU_FAULTS: Record<string, () => void> = {
   'fails a readback': () => {
     GPUBuffer.prototype.mapAsync = () => Promise.reject(new DOMException('', 'AbortError'));
   },
+  hangs: () => {
+    GPUBuffer.prototype.mapAsync = () => new Promise(() => undefined);
+    const wait = setTimeout;
+    const hurried = (then: () => void, delay = 0) => wait(then, delay / 100);
+    Object.assign(globalThis, { setTimeout: hurried });
+  },
   'turns wrong': () => {
     GPUComputePassEncoder.prototype.dispatchWorkgroups = () => undefined;
   },
