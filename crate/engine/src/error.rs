@@ -14,6 +14,11 @@ pub enum EngineError {
     #[error("The model is over the limit of {megabytes} MB. Use a smaller network.")]
     TooLarge { megabytes: u64 },
 
+    #[error(
+        "One of the model's layers would need over {megabytes} MB. Export it with a smaller input."
+    )]
+    TensorTooLarge { megabytes: u64 },
+
     /// The graph may be valid, but it is not one that the tuned engines know.
     #[error("The tuned engines cannot run node \"{node}\": {reason}.")]
     Unplannable { node: String, reason: String },

@@ -1,11 +1,14 @@
 //! Any ONNX graph on the CPU, through rten.
 
-use rten::{Model, Value};
+use rten::{Dimension, Model, Value};
 use rten_tensor::Layout;
 
 use crate::error::check_input;
 use crate::graph::proto::value_info;
 use crate::{EngineError, Graph, Result};
+
+/// Of any one tensor. A run holds several, and a wasm module has 4 GB in all.
+const MAX_TENSOR_MEGABYTES: u64 = 1000;
 
 pub struct General {
     model: Model,
@@ -14,8 +17,15 @@ pub struct General {
 
 impl General {
     pub fn new(graph: &Graph) -> Result<Self> {
+        let model = Model::load(graph.to_onnx()?).map_err(EngineError::invalid)?;
+        let mut tensors = graph.nodes.iter().flat_map(|node| &node.output);
+        if tensors.any(|name| known_bytes(&model, name) > Some(MAX_TENSOR_MEGABYTES * 1_000_000)) {
+            return Err(EngineError::TensorTooLarge {
+                megabytes: MAX_TENSOR_MEGABYTES,
+            });
+        }
         Ok(Self {
-            model: Model::load(graph.to_onnx()?).map_err(EngineError::invalid)?,
+            model,
             input_shape: graph.input_shape.clone(),
         })
     }
@@ -63,6 +73,15 @@ impl General {
         let inputs = vec![(self.model.input_ids()[0], input.into())];
         (self.model.run(inputs, self.model.output_ids(), None)).map_err(failed)
     }
+}
+
+/// As far as rten has inferred the tensor's shape.
+fn known_bytes(model: &Model, name: &str) -> Option<u64> {
+    let shape = model.node_info(model.find_node(name)?)?.shape()?;
+    Some(shape.iter().fold(4, |bytes: u64, size| match size {
+        Dimension::Fixed(size) => bytes.saturating_mul(*size as u64),
+        Dimension::Symbolic(_) => bytes,
+    }))
 }
 
 pub(crate) fn failed(reason: impl ToString) -> EngineError {

@@ -1,8 +1,8 @@
 //! The suite on the kernels' logic, natively. tests/engines.spec.ts runs it in Chromium.
 
 use kerascreen_engine::probe::error;
-use kerascreen_engine::suite::{Case, TOLERANCE, cases};
-use kerascreen_engine::{Cpu, EngineError, Gpu, GpuDevice, Graph, Plan, Result};
+use kerascreen_engine::suite::{Case, TOLERANCE, cases, oversized};
+use kerascreen_engine::{Cpu, EngineError, General, Gpu, GpuDevice, Graph, Plan, Result};
 use pollster::block_on;
 
 fn plan(case: &Case) -> Result<Plan> {
@@ -70,6 +70,12 @@ fn bad_inputs_are_refused() {
     ));
     input[5] = f32::NAN;
     assert!(matches!(cpu.run(&input), Err(EngineError::InputNotFinite)));
+}
+
+#[test]
+fn a_small_file_whose_layers_would_fill_the_memory_is_refused() {
+    let outcome = General::new(&Graph::from_onnx(&oversized()).unwrap());
+    assert!(matches!(outcome, Err(EngineError::TensorTooLarge { .. })));
 }
 
 #[test]

@@ -45,7 +45,9 @@ impl From<EngineError> for Thrown {
             EngineError::InvalidModel(_) | EngineError::ExternalWeights => {
                 RefusalCode::UnsupportedFormat
             }
-            EngineError::TooLarge { .. } => RefusalCode::TooLarge,
+            EngineError::TooLarge { .. } | EngineError::TensorTooLarge { .. } => {
+                RefusalCode::TooLarge
+            }
             EngineError::InputLength { .. } | EngineError::InputNotFinite => RefusalCode::BadInput,
             EngineError::Unplannable { .. } | EngineError::Run(_) | EngineError::Gpu(_) => {
                 RefusalCode::EngineUnavailable

@@ -61,7 +61,7 @@ impl Case {
     }
 }
 
-/// Whole networks by name, to time on. Their weights are seeded, which changes no time.
+/// Whole networks by name, to time on. Their weights are seeded.
 pub fn full_size() -> [(&'static str, Vec<u8>); 2] {
     let families: [(_, Family); 2] = [
         ("densenet169", families::densenet_169),
@@ -72,6 +72,14 @@ pub fn full_size() -> [(&'static str, Vec<u8>); 2] {
         let outputs = family(&mut net, input);
         (name, net.export(&outputs))
     })
+}
+
+/// A few kilobytes of weights, whose first layer gives 4 GB.
+pub fn oversized() -> Vec<u8> {
+    let (mut net, input) = Net::new(0, [3, 4096, 4096]);
+    let wide = net.conv(&input, 64, 3, 1);
+    let narrow = net.conv(&wide, 1, 1, 1);
+    net.export(&[narrow])
 }
 
 /// The fixed cases, and `seeds` of each random family.
