@@ -49,9 +49,9 @@ pub struct CpuNetwork(engine::Cpu);
 
 #[wasm_bindgen]
 impl CpuNetwork {
-    #[wasm_bindgen(constructor)]
-    pub fn new(plan: Plan) -> Self {
-        Self(engine::Cpu::new(plan.0))
+    pub fn together(plans: Vec<Plan>) -> Vec<CpuNetwork> {
+        let networks = engine::Cpu::together(plans.into_iter().map(|it| it.0).collect());
+        networks.into_iter().map(Self).collect()
     }
 
     pub fn run(&mut self, input: &[f32]) -> Result<Vec<Float32Array>> {

@@ -96,6 +96,20 @@ impl Reader {
         }
     }
 
+    /// The arena from `corner` on, if a window there can be read just as it is stored.
+    #[inline(always)]
+    pub fn plain<'a>(
+        &self,
+        arena: &'a [F32x4],
+        corner: [usize; 2],
+        window: [usize; 2],
+    ) -> Option<&'a [F32x4]> {
+        let size = self.view.size;
+        let fits = |axis: usize| corner[axis].saturating_add(window[axis]) <= size[axis];
+        (self.affine.is_none() && fits(0) && fits(1))
+            .then(|| &arena[self.view.pixel(corner[0] * size[1] + corner[1]).start..])
+    }
+
     /// A pixel of padding.
     pub fn zeros(&self) -> &[F32x4] {
         &self.zeros

@@ -1,18 +1,19 @@
 //! Any convolution, as a matrix product with one row for each target pixel.
 //!
 //! After a ReLU about half of the source is zeros, and neighbouring pixels have them in much the
-//! same channels. So a panel of two neighbours lists the lanes in which either is not zero, and only
-//! those are multiplied. The sums are the same to the last bit.
+//! same channels. So a panel of two neighbours lists the lanes in which either is not zero, and
+//! only those are multiplied. The sums are the same to the last bit.
 
 use std::array::from_fn;
 use std::ops::Range;
+use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Kernel;
 use super::access::{Reader, Writer};
 use super::simd::F32x4;
-use crate::plan::{Filter, Step, Window};
+use crate::plan::{Quad, Step, Window};
 
 /// The pixels and the target quads that are summed at once, in eight registers. Four pixels share
 /// too few zeros, and one needs more loads than the processor can make.
@@ -24,7 +25,7 @@ const SLICE: usize = 256;
 const SLICE_QUADS: usize = SLICE / 4;
 
 /// Enough to repay reading the weights, and few enough to stay in the second-level cache.
-const BLOCK_PIXELS: usize = 50;
+const BLOCK_PIXELS: usize = 66;
 
 type Strip = [F32x4; STRIP];
 
@@ -44,9 +45,8 @@ const PANELS_LEN: usize = BLOCK_PIXELS / PANEL_ROWS * size_of::<Panel>() / size_
 struct Slice {
     /// Positions in the window, each with the source quads that are taken there.
     parts: Vec<([usize; 2], Range<usize>)>,
-    lanes: usize,
-    /// Strip by strip, then lane by lane. It is padded so that any `u8` indexes any strip.
-    weights: Vec<Strip>,
+    /// The same quads, as distances in the arena from the window's corner.
+    distances: Vec<usize>,
 }
 
 pub(super) struct Conv {
@@ -54,40 +54,50 @@ pub(super) struct Conv {
     writer: Writer,
     window: Window,
     slices: Vec<Slice>,
+    /// By slice, strip and lane. Each slice is padded so that any `u8` indexes any strip.
+    weights: Rc<Vec<Vec<Strip>>>,
 }
 
 impl Conv {
-    pub fn new(step: &Step, filter: &Filter) -> Self {
-        let (sources, targets) = (step.source.quads, step.target.quads);
-        let offsets: Vec<_> = step.window.offsets().collect();
-        let slice = |(index, rows): (usize, &[_])| {
+    pub fn pack_weights(weights: &[Quad], targets: usize) -> Vec<Vec<Strip>> {
+        let slice = |rows: &[Quad]| {
             let lanes = rows.len() / targets;
-            let mut weights = vec![Strip::zeroed(); (targets - 1) / STRIP * lanes + SLICE];
+            let mut strips = vec![Strip::zeroed(); (targets - 1) / STRIP * lanes + SLICE];
             for (lane, row) in rows.chunks_exact(targets).enumerate() {
                 for (quad, &weight) in row.iter().enumerate() {
-                    weights[quad / STRIP * lanes + lane][quad % STRIP] = bytemuck::cast(weight);
+                    strips[quad / STRIP * lanes + lane][quad % STRIP] = bytemuck::cast(weight);
                 }
             }
-            let first = index * SLICE_QUADS;
-            let end = first + lanes / 4;
+            strips
+        };
+        weights.chunks(SLICE * targets).map(slice).collect()
+    }
+
+    pub fn new(step: &Step, weights: Rc<Vec<Vec<Strip>>>) -> Self {
+        let offsets: Vec<_> = step.window.offsets().collect();
+        let (sources, depth) = (step.source.quads, offsets.len() * step.source.quads);
+        let slice = |first: usize| {
+            let end = depth.min(first + SLICE_QUADS);
             let part = |position: usize| {
                 let start = position * sources;
                 let quads = first.saturating_sub(start)..sources.min(end - start);
                 (offsets[position], quads)
             };
-            let parts = (first / sources..end.div_ceil(sources)).map(part).collect();
+            let distance = |quad: usize| {
+                let [y, x] = offsets[quad / sources];
+                (y * step.source.size[1] + x) * step.source.stride + quad % sources
+            };
             Slice {
-                parts,
-                lanes,
-                weights,
+                parts: (first / sources..end.div_ceil(sources)).map(part).collect(),
+                distances: (first..end).map(distance).collect(),
             }
         };
-        let slices = filter.weights.chunks(SLICE * targets).enumerate();
         Self {
             reader: Reader::new(step),
             writer: Writer::new(step),
             window: step.window,
-            slices: slices.map(slice).collect(),
+            slices: (0..depth).step_by(SLICE_QUADS).map(slice).collect(),
+            weights,
         }
     }
 
@@ -99,15 +109,22 @@ impl Conv {
     #[inline(never)]
     fn pack(&self, arena: &[F32x4], slice: &Slice, corners: &[[usize; 2]], panels: &mut [Panel]) {
         for (panel, &corners) in panels.iter_mut().zip(corners.as_chunks().0) {
-            let mut len = 0;
-            for (offset, quads) in &slice.parts {
-                let [upper, lower] = &mut panel.rows;
-                let slots = len..len + quads.len();
-                len = slots.end;
-                let rows = [&mut upper[slots.clone()], &mut lower[slots]];
-                self.reader.pair(arena, corners, *offset, quads.start, rows);
+            let [upper, lower] = &mut panel.rows;
+            let plain = |row: usize| self.reader.plain(arena, corners[row], self.window.size);
+            if let (Some(first), Some(second)) = (plain(0), plain(1)) {
+                // A picture has one quad at each position, so going part by part would be slow.
+                for ((upper, lower), &at) in upper.iter_mut().zip(lower).zip(&slice.distances) {
+                    (*upper, *lower) = (first[at], second[at]);
+                }
+            } else {
+                let mut slots = 0..0;
+                for (offset, quads) in &slice.parts {
+                    slots = slots.end..slots.end + quads.len();
+                    let rows = [&mut upper[slots.clone()], &mut lower[slots.clone()]];
+                    self.reader.pair(arena, corners, *offset, quads.start, rows);
+                }
             }
-            panel.find_live(len);
+            panel.find_live(slice.distances.len());
         }
     }
 }
@@ -129,9 +146,9 @@ impl Kernel for Conv {
             let panels = &mut panels[..block.len().div_ceil(PANEL_ROWS)];
             let products = &mut rest[..panels.len() * PANEL_ROWS * strips * STRIP];
             products.fill(F32x4::zero());
-            for slice in &self.slices {
+            for (slice, weights) in self.slices.iter().zip(&*self.weights) {
                 self.pack(arena, slice, &corners, panels);
-                let weights = slice.weights.array_windows().step_by(slice.lanes);
+                let weights = weights.array_windows().step_by(4 * slice.distances.len());
                 for (strip, weights) in weights.enumerate() {
                     let products = &mut products.as_chunks_mut().0[strip..];
                     accumulate(panels, weights, products, strips);

@@ -3,6 +3,7 @@
 mod access;
 mod conv;
 mod matmul;
+mod packed;
 mod pool;
 mod simd;
 mod winograd;
@@ -11,6 +12,7 @@ use crate::Result;
 use crate::error::check_input;
 use crate::plan::{Operation, Plan, Port, Step};
 use conv::Conv;
+use packed::Packed;
 use pool::Pool;
 use simd::F32x4;
 use winograd::Winograd;
@@ -32,7 +34,37 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(plan: Plan) -> Self {
-        let kernels: Vec<_> = plan.steps.into_iter().map(kernel).collect();
+        Self::together(vec![plan]).remove(0)
+    }
+
+    /// Plans that were cut from one network share its weights.
+    pub fn together(plans: Vec<Plan>) -> Vec<Self> {
+        let (mut direct, mut transformed) = (Packed::new(), Packed::new());
+        let mut kernel = |mut step: Step, has_next: bool| -> Box<dyn Kernel> {
+            let Operation::Conv(filter) = &mut step.operation else {
+                return Box::new(Pool::new(&step));
+            };
+            let (weights, targets) = (std::mem::take(&mut filter.weights), step.target.quads);
+            if Winograd::suits(&step) {
+                let weights = transformed.get(weights, targets, has_next, Winograd::pack_weights);
+                Box::new(Winograd::new(&step, weights))
+            } else {
+                let weights = direct.get(weights, targets, has_next, Conv::pack_weights);
+                Box::new(Conv::new(&step, weights))
+            }
+        };
+        let count = plans.len();
+        let load = |(index, mut plan): (usize, Plan)| {
+            let kernels = plan
+                .steps
+                .drain(..)
+                .map(|step| kernel(step, index + 1 < count));
+            Self::with_kernels(kernels.collect(), plan)
+        };
+        plans.into_iter().enumerate().map(load).collect()
+    }
+
+    fn with_kernels(kernels: Vec<Box<dyn Kernel>>, plan: Plan) -> Self {
         let scratch_len = kernels.iter().map(|kernel| kernel.scratch_len()).max();
         Self {
             kernels,
@@ -52,13 +84,5 @@ impl Cpu {
         }
         let read = |port: &Port| port.read(bytemuck::cast_slice(&self.arena[port.view.span()]));
         Ok(self.outputs.iter().map(read).collect())
-    }
-}
-
-fn kernel(step: Step) -> Box<dyn Kernel> {
-    match &step.operation {
-        Operation::Conv(filter) if Winograd::suits(&step) => Box::new(Winograd::new(&step, filter)),
-        Operation::Conv(filter) => Box::new(Conv::new(&step, filter)),
-        Operation::Max | Operation::Mean => Box::new(Pool::new(&step)),
     }
 }

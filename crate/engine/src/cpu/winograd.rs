@@ -5,12 +5,13 @@
 //! are transformed back (Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks").
 
 use std::array::from_fn;
+use std::rc::Rc;
 
 use super::Kernel;
 use super::access::{Reader, Writer};
 use super::matmul::{PANEL_ROWS, Weights};
 use super::simd::F32x4;
-use crate::plan::{Filter, Step, Window};
+use crate::plan::{Quad, Step, Window};
 
 const TILE: usize = 4;
 const PATCH: usize = 6;
@@ -32,7 +33,7 @@ pub(super) struct Winograd {
     /// Finds a tile's patch, as a convolution's window finds a pixel's.
     patch: Window,
     /// One matrix for each point.
-    weights: Vec<Weights>,
+    weights: Rc<Vec<Weights>>,
 }
 
 impl Winograd {
@@ -42,12 +43,12 @@ impl Winograd {
         is_dense_3x3 && step.source.quads >= 2 && step.target.pixels() >= TILE * TILE
     }
 
-    pub fn new(step: &Step, filter: &Filter) -> Self {
-        let (depth, quads) = (4 * step.source.quads, step.target.quads);
+    pub fn pack_weights(filter: &[Quad], quads: usize) -> Vec<Weights> {
+        let depth = filter.len() / (3 * 3 * quads);
         let mut weights: Vec<_> = (0..POINTS).map(|_| Weights::zeroed(depth, quads)).collect();
         for quad in 0..quads {
             for lane in 0..depth {
-                let tap = |y, x| filter.weights[((y * 3 + x) * depth + lane) * quads + quad];
+                let tap = |y, x| filter[((y * 3 + x) * depth + lane) * quads + quad];
                 let columns: [_; 3] =
                     from_fn(|x| transform_filter(from_fn(|y| bytemuck::cast(tap(y, x)))));
                 for (y, row) in weights.chunks_exact_mut(PATCH).enumerate() {
@@ -60,6 +61,10 @@ impl Winograd {
                 }
             }
         }
+        weights
+    }
+
+    pub fn new(step: &Step, weights: Rc<Vec<Weights>>) -> Self {
         Self {
             reader: Reader::new(step),
             writer: Writer::new(step),

@@ -25,7 +25,7 @@ export class Backends {
     const plans = planAll(graphs);
     if (plans) {
       const { CpuNetwork } = await this.#modules.core();
-      return runner('cpu', graphs, plans, (plan) => new CpuNetwork(plan));
+      return runner('cpu', graphs, CpuNetwork.together(plans), (network) => network);
     }
     return this.rten(graphs);
   }
