@@ -64,7 +64,7 @@ impl Picture {
 
     pub fn to_rgba(&self) -> Vec<u8> {
         let opaque = |&[red, green, blue]: &[u8; 3]| [red, green, blue, u8::MAX];
-        self.pixels().iter().flat_map(opaque).collect()
+        Vec::from_iter(self.pixels().iter().map(opaque)).into_flattened()
     }
 
     /// This picture, or a smaller one of the same shape whose longer side is `max_side`.

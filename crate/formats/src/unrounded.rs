@@ -29,15 +29,11 @@ impl Picture {
         let mut levels = vec![f32x4::ZERO; 3 * columns.len()];
         let mut narrowed = vec![[0.0; 3]; rows.len().next_multiple_of(4) * width];
         for (top, band) in (rows.clone().step_by(4)).zip(narrowed.chunks_exact_mut(4 * width)) {
-            let [a, b, c, d] = [0, 1, 2, 3].map(|lane| {
+            let four_rows = [0, 1, 2, 3].map(|lane| {
                 let row = (top + lane).min(rows.end - 1);
                 self.pixels()[row * self.width()..][columns.clone()].as_flattened()
             });
-            for (level, (((&a, &b), &c), &d)) in
-                (levels.iter_mut()).zip(a.iter().zip(b).zip(c).zip(d))
-            {
-                *level = i32x4::new([a.into(), b.into(), c.into(), d.into()]).round_float();
-            }
+            interleave(four_rows, &mut levels);
             for (column, taps) in across.iter().enumerate() {
                 let sums = taps.across(&levels.as_chunks().0[taps.first - columns.start..]);
                 for lane in 0..4 {
@@ -52,6 +48,21 @@ impl Picture {
             taps.down(below.as_flattened(), row.as_flattened_mut());
         }
         colours
+    }
+}
+
+/// Gathering is the slow part, so it is done four bytes at a time.
+#[inline(never)]
+fn interleave(rows: [&[u8]; 4], levels: &mut [f32x4]) {
+    let [a, b, c, d] = rows.map(|row| row.as_chunks().0.iter().copied().map(i32::from_le_bytes));
+    let (fours, rest) = levels.as_chunks_mut::<4>();
+    for (four, (((a, b), c), d)) in fours.iter_mut().zip(a.zip(b).zip(c).zip(d)) {
+        let words = i32x4::new([a, b, c, d]);
+        let level = |shift: i32| ((words >> shift) & i32x4::splat(0xff)).round_float();
+        *four = [level(0), level(8), level(16), level(24)];
+    }
+    for (level, index) in rest.iter_mut().zip(4 * fours.len()..) {
+        *level = f32x4::new(rows.map(|row| row[index].into()));
     }
 }
 

@@ -72,7 +72,7 @@ pub fn input_tensor(colours: &[[f32; 3]]) -> Vec<f32> {
         (colours.iter())
             .map(move |it| ((it[channel] * gain).min(1.0) - MEAN[channel]) / DEVIATION[channel])
     };
-    (0..3).flat_map(plane).collect()
+    [0, 1, 2].map(|it| Vec::from_iter(plane(it))).concat()
 }
 
 /// The flips that put a picture's brighter sides left and top. The networks see every photo that
