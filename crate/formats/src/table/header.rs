@@ -1,5 +1,7 @@
 //! A table under its header row. Every reader of users' tables starts here.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Row, check_table_size, rows};
 use crate::FormatError;
 
@@ -128,11 +130,15 @@ fn is_summary(row: &Row) -> bool {
     (filled(row).next()).is_some_and(|cell| SUMMARIES.split(' ').any(|it| it == cell))
 }
 
-/// Letters and digits in lower case.
+/// One spelling for names that differ only in case, in width, or in how accents are stored.
+pub fn folded(text: &str) -> String {
+    text.nfkc().collect::<String>().to_lowercase()
+}
+
+/// The letters and digits of [`folded`] text.
 pub fn key(text: &str) -> String {
-    let plain = |letter| if "µμ".contains(letter) { 'u' } else { letter };
-    (text
-        .to_lowercase()
+    let plain = |letter| if letter == 'μ' { 'u' } else { letter };
+    (folded(text)
         .chars()
         .filter(|it| it.is_alphanumeric())
         .map(plain))

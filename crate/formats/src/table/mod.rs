@@ -4,7 +4,7 @@ mod header;
 
 use std::collections::BTreeMap;
 
-pub use header::{Table, key};
+pub use header::{Table, folded, key};
 
 use crate::FormatError;
 

@@ -5,7 +5,7 @@ mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kerascreen_formats::table::Row;
+use kerascreen_formats::table::{Row, folded};
 use kerascreen_screen::Refusal;
 use serde::Deserialize;
 
@@ -70,7 +70,7 @@ impl<T> Register<T> {
                 register.sites.len() - 1
             });
             // Sites number their own patients, and a row with no id stands alone.
-            let who = sheet.cell(row, patient.or(id)).map(str::to_lowercase);
+            let who = sheet.cell(row, patient.or(id)).map(folded);
             let next = patients.len();
             let unit = Unit {
                 class,

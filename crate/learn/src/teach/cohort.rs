@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use kerascreen_formats::table::folded;
 use kerascreen_screen::Refusal;
 use kerascreen_screen::photo::sample::Sample;
 
@@ -117,7 +118,7 @@ impl Lesson {
         let (mut groups, mut first_of) = (Groups::new(entries.len()), BTreeMap::new());
         for (index, entry) in entries.iter().enumerate() {
             if let Some(patient) = &entry.patient {
-                let id = (entry.site.to_lowercase(), patient.to_lowercase());
+                let id = (folded(&entry.site), folded(patient));
                 groups.join(*first_of.entry(id).or_insert(index), index);
             }
         }
@@ -169,18 +170,16 @@ impl Lesson {
             };
             let patient = selection.patients[index];
             let first = &entries[patient];
-            let site = *site_numbers
-                .entry(first.site.to_lowercase())
-                .or_insert_with(|| {
-                    let unnamed = format!("Site {}", cohort.sites.len() + 1);
-                    let is_named = first.is_site_stated && !first.site.is_empty();
-                    (cohort.sites).push(if is_named {
-                        first.site.clone()
-                    } else {
-                        unnamed
-                    });
-                    cohort.sites.len() - 1
+            let site = *site_numbers.entry(folded(&first.site)).or_insert_with(|| {
+                let unnamed = format!("Site {}", cohort.sites.len() + 1);
+                let is_named = first.is_site_stated && !first.site.is_empty();
+                (cohort.sites).push(if is_named {
+                    first.site.clone()
+                } else {
+                    unnamed
                 });
+                cohort.sites.len() - 1
+            });
             cohort.units.push(Unit {
                 class,
                 patient,

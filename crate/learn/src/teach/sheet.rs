@@ -79,29 +79,33 @@ impl Sheet {
 }
 
 /// Finds photos by the end of their path, in any letter case, with or without the extension.
-struct Finder<'a>(BTreeMap<String, Vec<&'a Located<'a>>>);
+/// Paths are kept backwards, since thousands of patients' folders may each hold a `1.jpg`.
+struct Finder<'a>(BTreeMap<Vec<String>, Vec<&'a Located<'a>>>);
+
+fn backwards(name: &str, folders: &[&str]) -> Vec<String> {
+    let parts = [name].into_iter().chain(folders.iter().rev().copied());
+    parts.map(table::folded).collect()
+}
 
 impl<'a> Finder<'a> {
     fn new(photos: &'a [Located]) -> Self {
-        let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        let mut by_path: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for photo in photos {
-            for key in BTreeSet::from([photo.name, photo.stem()]) {
-                by_name.entry(key.to_lowercase()).or_default().push(photo);
+            for name in BTreeSet::from([photo.name, photo.stem()]) {
+                let path = backwards(name, &photo.folders);
+                by_path.entry(path).or_default().push(photo);
             }
         }
-        Self(by_name)
+        Self(by_path)
     }
 
     fn find(&self, cell: &str, table: &Located) -> Result<&'a Located<'a>, &'static str> {
         let wanted = Located::new(0, cell);
-        let is_same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
-        let named = self.0.get(&wanted.name.to_lowercase());
-        let fitting: Vec<&Located> = (named.into_iter().flatten().copied())
-            .filter(|photo| {
-                let folders = photo.folders.iter().rev().zip(wanted.folders.iter().rev());
-                folders.into_iter().all(|(a, b)| is_same(a, b))
-            })
-            .collect();
+        let path = backwards(wanted.name, &wanted.folders);
+        let shorter = (1..path.len()).filter_map(|len| self.0.get(&path[..len]));
+        let longer = (self.0.range(path.clone()..))
+            .map_while(|(other, photos)| other.starts_with(&path).then_some(photos));
+        let fitting: Vec<&Located> = shorter.chain(longer).flatten().copied().collect();
         let beside_table = [&table.folders[..], &wanted.folders].concat();
         let exact: Vec<&Located> = (fitting.iter().copied())
             .filter(|it| it.folders == beside_table)

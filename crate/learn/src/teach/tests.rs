@@ -169,6 +169,16 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn another_spelling_of_an_id_or_a_name_is_the_same_one() {
+    // macOS stores an accent apart from its letter.
+    let paths = ["set/Zoe\u{308}/1.jpg", "set/Li/1.jpg", "set/Li/2.jpg"];
+    let table = "file,label,patient,site\nZoë/1.jpg,HSV,p7,Zürich\n\
+                 li/1.jpg,HSV,Ｐ７,Zu\u{308}rich\nset/Li/2,HSV,P7,ZÜRICH\n";
+    let review = review(&open(&paths, Some(table)).unwrap());
+    assert_eq!(counts(&review), [("viral", 3, 1)]);
+}
+
+#[test]
 fn a_workbook_gives_labels_only_if_it_lists_files() {
     let paths = ["BK/a.jpg", "FK/b.jpg", "list.xlsx", "~$list.xlsx"].map(String::from);
     assert_eq!(tables_among(&paths), [2]);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use kerascreen_formats::table::folded;
 use kerascreen_screen::Refusal;
 use kerascreen_screen::library::PackRole;
 
@@ -157,7 +158,7 @@ fn find<'a>(endings: &'a Endings, name: &str) -> &'a [usize] {
 
 /// The longest first, in lower case.
 fn tails(path: &str) -> Vec<String> {
-    let path = path.to_lowercase();
+    let path = folded(path);
     let parts: Vec<&str> = path
         .split(['/', '\\'])
         .filter(|it| !it.is_empty())
