@@ -8,7 +8,7 @@ import type {
   WorklistEntry,
 } from '../../generated/core.js';
 import type { CorvisCalls, CorvisResult, DeviceValues, Footage } from '../corvis-protocol.ts';
-import { checkBlob, checkBlobs, checkObject } from './arguments.ts';
+import { checkBlob, checkObject, sendableBlobs } from './arguments.ts';
 import type { Bridge, CallOptions } from './bridge.ts';
 import { readSetting, writeSetting } from './storage.ts';
 
@@ -28,7 +28,7 @@ export class CorvisScreener {
 
   /** Sorts files by their content into photos, exams and tables of device values. */
   async routeFiles(files: Blob[], options?: CallOptions): Promise<Routed[]> {
-    return this.#bridge.call('routeFiles', [checkBlobs(files)], options);
+    return this.#bridge.call('routeFiles', [await sendableBlobs(files)], options);
   }
 
   /** Loads the keratoconus packs and warms the tracer, so that the first exam is as quick as any. */
@@ -53,7 +53,7 @@ export class CorvisScreener {
     return this.#bridge.call(
       'analyzeCorvis',
       [
-        checkBlobs(files),
+        await sendableBlobs(files),
         calibration,
         this.#clinic,
         options?.history ?? {},
@@ -65,7 +65,7 @@ export class CorvisScreener {
 
   /** An exam's frames, for playing. */
   async corvisFootage(files: Blob[], options?: CallOptions): Promise<Footage> {
-    return this.#bridge.call('corvisFootage', [checkBlobs(files)], options);
+    return this.#bridge.call('corvisFootage', [await sendableBlobs(files)], options);
   }
 
   /** Groups measured exams by the patient and the eye in their names, and assesses each. */

@@ -186,6 +186,8 @@ export class KeraScreen extends LitElement {
       <div
         class="app"
         lang=${wording.language.tag}
+        data-offers=${pagesOf(this.modules).join(' ')}
+        data-open=${page}
         @files=${(event: PartEvent<'files'>) => this.#take(event.detail)}
         @visit-files=${({ detail: { files, visit } }: PartEvent<'visit-files'>) => this.#take(files, { visit })}
         @choose-files=${() => this.picker.click()}
