@@ -11,7 +11,6 @@ const ROUNDS = 7;
 
 /** Linux only: it pins the browser with taskset, and reads its memory from /proc. */
 test('a 48 MB raw AVI from drop to verdict, on one core', async ({ origin, launchOptions }) => {
-  execFileSync('cargo', ['build', '--quiet', '--locked', '--package', 'kerascreen-cli']);
   const { path } = simulateExam(1);
   const browser = await chromium.launch(launchOptions);
   const page = await browser.newPage();
