@@ -27,7 +27,7 @@ const SLICE_QUADS: usize = SLICE / 4;
 /// Enough to repay reading the weights, and few enough to stay in the second-level cache.
 const BLOCK_PIXELS: usize = 66;
 
-type Strip = [F32x4; STRIP];
+pub(super) type Strip = [F32x4; STRIP];
 
 /// A slice of two pixels' windows.
 #[derive(Clone, Copy, Pod, Zeroable)]

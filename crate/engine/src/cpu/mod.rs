@@ -10,12 +10,9 @@ mod winograd;
 
 use crate::Result;
 use crate::error::check_input;
-use crate::plan::{Operation, Plan, Port, Step};
-use conv::Conv;
+use crate::plan::{Plan, Port};
 use packed::Packed;
-use pool::Pool;
 use simd::F32x4;
-use winograd::Winograd;
 
 /// One step, with its weights in the order that it reads them.
 trait Kernel {
@@ -37,31 +34,21 @@ impl Cpu {
         Self::together(vec![plan]).remove(0)
     }
 
-    /// Plans that were cut from one network share its weights.
-    pub fn together(plans: Vec<Plan>) -> Vec<Self> {
-        let (mut direct, mut transformed) = (Packed::new(), Packed::new());
-        let mut kernel = |mut step: Step, has_next: bool| -> Box<dyn Kernel> {
-            let Operation::Conv(filter) = &mut step.operation else {
-                return Box::new(Pool::new(&step));
-            };
-            let (weights, targets) = (std::mem::take(&mut filter.weights), step.target.quads);
-            if Winograd::suits(&step) {
-                let weights = transformed.get(weights, targets, has_next, Winograd::pack_weights);
-                Box::new(Winograd::new(&step, weights))
-            } else {
-                let weights = direct.get(weights, targets, has_next, Conv::pack_weights);
-                Box::new(Conv::new(&step, weights))
+    /// Plans that were cut from one network share its weights. They are loaded step by step side
+    /// by side, so that the packed weights take the memory that the plans give up.
+    pub fn together(mut plans: Vec<Plan>) -> Vec<Self> {
+        let mut loading: Vec<_> = (plans.iter_mut())
+            .map(|plan| (std::mem::take(&mut plan.steps).into_iter(), Vec::new()))
+            .collect();
+        while loading.iter().any(|(steps, _)| steps.len() > 0) {
+            let mut packed = Packed::default();
+            for (steps, kernels) in &mut loading {
+                kernels.extend(steps.next().map(|step| packed.kernel(step)));
             }
-        };
-        let count = plans.len();
-        let load = |(index, mut plan): (usize, Plan)| {
-            let kernels = plan
-                .steps
-                .drain(..)
-                .map(|step| kernel(step, index + 1 < count));
-            Self::with_kernels(kernels.collect(), plan)
-        };
-        plans.into_iter().enumerate().map(load).collect()
+        }
+        (loading.into_iter().zip(plans))
+            .map(|((_, kernels), plan)| Self::with_kernels(kernels, plan))
+            .collect()
     }
 
     fn with_kernels(kernels: Vec<Box<dyn Kernel>>, plan: Plan) -> Self {
