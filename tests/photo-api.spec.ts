@@ -49,7 +49,7 @@ test('a real photo gets the same finding on every engine', { tag: '@slow' }, asy
   }
 });
 
-test('the first answer costs at most 1.9 MB of code and 15 MB of weights', async ({ page }) => {
+test('the first answer costs at most 1.9 MB of code and 8 MB of weights', async ({ page }) => {
   const bodies: Promise<[string, Buffer]>[] = [];
   await page.context().route('**/clinic/**', async (route) => {
     const response = await route.fetch();
@@ -72,7 +72,7 @@ test('the first answer costs at most 1.9 MB of code and 15 MB of weights', async
   expect(code).toBeGreaterThan(500_000);
   expect(code).toBeLessThanOrEqual(1_900_000);
   expect(weights).toBeGreaterThan(1_000_000);
-  expect(weights).toBeLessThanOrEqual(15_000_000);
+  expect(weights).toBeLessThanOrEqual(8_000_000);
 });
 
 test('bad files are refused with their codes, and the next file is still answered', async ({

@@ -1,4 +1,4 @@
-"""Writes what PyTorch makes of a fixed input, with DenseNet-121's weights as shipped.
+"""Writes what PyTorch makes of a fixed input, with DenseNet-121's weights in half precision.
 
 Usage: python scripts/train/reference_logits.py model.safetensors tests/fixtures/pytorch-logits.json
 """
@@ -12,7 +12,7 @@ import torchvision
 from safetensors.torch import load_file
 
 
-def shipped_densenet(weights: Path) -> torch.nn.Module:
+def rounded_densenet(weights: Path) -> torch.nn.Module:
     """DenseNet-121 with its convolution weights rounded to half precision."""
     model: torch.nn.Module = torchvision.models.densenet121()
     model.load_state_dict(
@@ -29,7 +29,7 @@ def write_logits(weights: Path, destination: Path) -> None:
     index = torch.arange(3 * 224 * 224, dtype=torch.float64)
     waves = (index / 7).sin() + (index / 1500).sin()
     with torch.no_grad():
-        logits = shipped_densenet(weights)(waves.float().reshape(1, 3, 224, 224))
+        logits = rounded_densenet(weights)(waves.float().reshape(1, 3, 224, 224))
     destination.write_text(json.dumps([round(value, 5) for value in logits[0].tolist()]) + "\n")
 
 

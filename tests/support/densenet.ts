@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-/** The whole ImageNet classifier, with the backbone's weights as shipped. */
+/** The whole ImageNet classifier, with its convolution weights in half precision. */
 export const DENSENET = '/models/densenet121-imagenet.onnx';
 
 /** The input that scripts/train/reference_logits.py gives PyTorch. Runs in the page. */

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rten_onnx::onnx::{GraphProto, ModelProto, ValueInfoProto};
 use serde::Deserialize;
 
-use crate::fill::{bytes_of, filled, graph_of};
+use crate::fill::{Narrow, bytes_of, filled, graph_of};
 use crate::hub::HubFile;
 use crate::{Weights, WeightsError};
 
@@ -25,19 +25,20 @@ pub fn manifest() -> Manifest {
 impl Weights {
     /// The ONNX file that ships, and that heads are fitted on.
     pub fn backbone(&self) -> Result<Vec<u8>, WeightsError> {
-        let mut model = self.densenet()?;
+        let mut model = self.densenet(Narrow::Byte)?;
         cut_at(graph_of(&mut model), manifest().features);
         Ok(bytes_of(&model))
     }
 
-    /// The backbone with its ImageNet classifier, for benchmarks and tests.
+    /// The whole ImageNet classifier, for benchmarks and tests. Its weights are halves, which a
+    /// peer can widen once as it loads.
     pub fn classifier(&self) -> Result<Vec<u8>, WeightsError> {
-        Ok(bytes_of(&self.densenet()?))
+        Ok(bytes_of(&self.densenet(Narrow::Half)?))
     }
 
-    fn densenet(&self) -> Result<ModelProto, WeightsError> {
+    fn densenet(&self, narrow: Narrow) -> Result<ModelProto, WeightsError> {
         let export = include_bytes!("../../../models/densenet121/graph.onnx");
-        Ok(filled(export, &self.read(&manifest().weights)?, 4))
+        Ok(filled(export, &self.read(&manifest().weights)?, 4, narrow))
     }
 }
 

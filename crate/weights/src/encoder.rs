@@ -3,7 +3,7 @@
 use rten_onnx::onnx::StringStringEntryProto;
 use serde::Deserialize;
 
-use crate::fill::{bytes_of, filled};
+use crate::fill::{Narrow, bytes_of, filled};
 use crate::hub::HubFile;
 use crate::{Weights, WeightsError};
 
@@ -23,7 +23,7 @@ impl Weights {
     pub fn encoder(&self) -> Result<Vec<u8>, WeightsError> {
         let manifest = manifest();
         let export = include_bytes!("../../../models/bert-tiny/graph.onnx");
-        let mut model = filled(export, &self.read(&manifest.weights)?, 2);
+        let mut model = filled(export, &self.read(&manifest.weights)?, 2, Narrow::Half);
         let vocabulary = self.read(&manifest.vocabulary)?;
         model.metadata_props.push(StringStringEntryProto {
             key: Some("vocabulary".to_owned()),

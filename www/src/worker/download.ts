@@ -12,7 +12,7 @@ export { downloadFailed } from '../download/transfer.ts';
 
 const REPORT_EVERY_MS = 50;
 /** A file this large is weights. It waits for the code, which is of use without it. */
-const LARGE_BYTES = 8e6;
+const LARGE_BYTES = 4e6;
 
 /** Fetches the site's own files, and reports overlapping downloads as one. */
 export class Downloads {

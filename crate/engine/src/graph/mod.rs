@@ -181,6 +181,13 @@ fn constant_result(
         "Constant" => node.find("value")?.t.clone()?.into(),
         "Identity" => source()?.clone(),
         "Cast" if node.int("to") == Some(DataType::FLOAT.0.into()) => source()?.widened()?,
+        // Other attributes, or a zero point, would change what it means.
+        "DequantizeLinear" if node.int("axis") == Some(0) && node.attribute.len() == 1 => {
+            let [_, scales] = &node.input[..] else {
+                return None;
+            };
+            source()?.dequantised(constants.get(scales)?)?
+        }
         _ => return None,
     };
     Some((node.output.first()?.clone(), constant))

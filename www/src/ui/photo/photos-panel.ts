@@ -21,7 +21,7 @@ import { headerNotes } from './header-notes.ts';
 import type { Photo, PhotoList } from './photo-list.ts';
 
 /** Drawing hundreds in one task would freeze the page. */
-const DRAWN_AT_A_TIME = 12;
+const DRAWN_AT_A_TIME = 8;
 const FRAME_MS = 16;
 
 /** The invitation to add photos, or the photos with their findings. */
