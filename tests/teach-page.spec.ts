@@ -9,7 +9,7 @@ import { accessibilityFaults } from './support/accessibility.ts';
 import { DATA, NO_DATA, photoPath } from './support/data.ts';
 import { demonstration } from './support/packs.ts';
 import { expect, SITE, test } from './support/site.ts';
-import { chooseFolder, dropFolder, openTeach, press } from './support/teach.ts';
+import { chooseFolder, drop, openTeach, press } from './support/teach.ts';
 
 const counts = (page: Page) => page.locator('.counts tbody tr');
 const list = (page: Page, name: string) => page.locator(`[data-list=${name}] summary`);
@@ -30,7 +30,7 @@ test('a dropped folder is reviewed, relabelled and read', async ({ page }, info)
   writeFileSync(join(folder, 'HSV/p3/broken.png'), 'not a picture');
 
   await openTeach(page, 'Cause from a photo');
-  await dropFolder(page, folder);
+  await drop(page, folder);
   await expect(counts(page)).toHaveText([/Fungal\s*3\s*2/, /Viral\s*2\s*1/]);
   await expect(page.getByLabel('Class for no growth')).toHaveValue('');
   await expect(page.locator('[data-refusal=too-little-data]')).toBeVisible();

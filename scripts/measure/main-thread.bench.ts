@@ -1,10 +1,12 @@
 /** The page's longest task while it analyses what was dropped on it. */
 
 import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 
 import { simulateExam } from '../../tests/support/corvis.ts';
 import { DATA, NO_DATA, photoPath } from '../../tests/support/data.ts';
 import { SITE, test } from '../../tests/support/site.ts';
+import { drop } from '../../tests/support/teach.ts';
 
 /** Long enough for what follows a verdict, such as pictures and plots, to be drawn. */
 const SETTLE_MS = 1500;
@@ -36,7 +38,7 @@ for (const [what, files] of Object.entries(DROPS)) {
     }, SETTLE_MS);
 
     const start = performance.now();
-    await page.locator('input[type=file]').first().setInputFiles(files());
+    await drop(page, ...files().map((path) => resolve(path)));
     await page.locator('[data-verdict]').first().waitFor({ state: 'attached' });
     await page.waitForFunction((it) => performance.now() - it.changedAt > it.settle, watch, {
       polling: 100,

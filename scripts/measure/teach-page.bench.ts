@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { expect, test } from '../../tests/support/site.ts';
-import { chooseFolder, dropFolder, openTeach, press } from '../../tests/support/teach.ts';
+import { chooseFolder, drop, openTeach, press } from '../../tests/support/teach.ts';
 
 const LABELS = ['Pseudomonas', 'Fusarium', 'HSV', 'Acanthamoeba'];
 const PHOTOS_A_PATIENT = 4;
@@ -43,6 +43,12 @@ for (const count of [2000, 20_000]) {
     await time('picked to review', () => chooseFolder(page, folder), 4);
     await time('relabelling', () => page.getByLabel('Class for HSV').selectOption(''), 3);
     await press(page, 'Start again');
-    await time('dropped to review', () => dropFolder(page, folder), 4);
+    await time('dropped to review', () => drop(page, folder), 4);
+
+    await page.evaluate(() => (document.body.innerHTML = '<input type="file" webkitdirectory>'));
+    await page.locator('input').setInputFiles(folder);
+    await page.waitForTimeout(500);
+    const bare = await tasks.evaluate((all) => Math.max(0, ...all));
+    console.log(`${count} files, picked in a bare input: longest task ${bare} ms`);
   });
 }

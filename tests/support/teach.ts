@@ -16,9 +16,9 @@ export const chooseFolder = (page: Page, folder: string) =>
   page.locator('kera-screen-teach [webkitdirectory]').setInputFiles(folder);
 
 /** A real drop, since a script cannot put a folder in a DataTransfer. */
-export async function dropFolder(page: Page, folder: string): Promise<void> {
+export async function drop(page: Page, ...paths: string[]): Promise<void> {
   const browser = await page.context().newCDPSession(page);
-  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  const data = { items: [], files: paths, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
     await browser.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
 }

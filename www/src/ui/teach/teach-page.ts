@@ -125,7 +125,7 @@ export default class TeachPage extends Page {
       </ul>
       <div class="teach-drop">
         <p role="status">
-          ${only?.path ?? (files.length > 0 ? words.inHand(files.length) : isTable ? words.dropTable : words.dropFolder)}
+          ${only?.path ?? (files.length > 0 ? words.inHand(files.length) : isTable ? words.dropTable : words.drop)}
         </p>
         <div class="actions">
           ${isTable ? nothing : picker(words.chooseFolder, true, true)}

@@ -48,7 +48,7 @@ export const teach = {
       'A CSV table with a row for each eye: its label (normal or keratoconus), A1 time, amplitude, thickness and radius. Add patient and site if you can.',
     ],
   } satisfies Record<Task, string[]>,
-  dropFolder: 'Drop a folder or files anywhere on this page.',
+  drop: 'Drop a folder or files anywhere on this page.',
   dropTable: 'Drop the table anywhere on this page.',
   dropNow: 'Drop to teach from these',
   inHand: (files: number) => `${some(files, 'file')}. Any that you add will join them.`,

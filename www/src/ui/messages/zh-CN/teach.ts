@@ -38,7 +38,7 @@ export const teach: typeof english = {
       `CSV 表格，每只眼一行：“标签”列（正常或圆锥角膜）、A1 time（第一压平时间）、amplitude（形变幅度）、thickness（厚度）和 radius（曲率半径）。${PATIENT_AND_SITE}`,
     ],
   },
-  dropFolder: '将文件夹或文件拖放到本页任意位置。',
+  drop: '将文件夹或文件拖放到本页任意位置。',
   dropTable: '将表格拖放到本页任意位置。',
   dropNow: '松开即可用于训练',
   inHand: (files) => `已有 ${number(files)} 个文件。再添加的文件会并入其中。`,
