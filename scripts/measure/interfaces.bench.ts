@@ -53,7 +53,7 @@ async function openApi(host: Page, kind: Kind, paths: string[]) {
   return host.evaluateHandle(async (kind) => {
     const screener = await kerascreen.createScreener();
     await Promise.all([screener.preparePhotos(), screener.prepareCorvis()]);
-    const analyse = {
+    const analyse: (file: File) => Promise<unknown> = {
       photo: (file: File) => screener.analyzePhoto(file),
       video: (file: File) => screener.analyzeCorvis([file]),
       table: (file: File) => screener.classifyTable(file),

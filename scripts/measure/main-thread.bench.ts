@@ -21,6 +21,22 @@ const DROPS: Record<string, () => string[]> = {
   'A table of 534 eyes': () => [`${DATA ?? ''}/corvis/labelled-eyes.csv`],
 };
 
+test('the main thread: 297 photos on a blank page', async ({ host }) => {
+  test.skip(!DATA, NO_DATA);
+  const tasks = await host.evaluateHandle(() => {
+    for (const type of ['dragover', 'drop']) addEventListener(type, (it) => it.preventDefault());
+    const durations = [0];
+    new PerformanceObserver((list) => {
+      durations.push(...list.getEntries().map(({ duration }) => duration));
+    }).observe({ type: 'longtask' });
+    return durations;
+  });
+  await drop(host, ...inFolder('unlabelled').map((path) => resolve(path)));
+  await host.waitForTimeout(SETTLE_MS);
+  const longest = await tasks.evaluate((all) => Math.max(...all));
+  console.log(`Chromium by itself: the longest task is ${longest || 'under 50'} ms`);
+});
+
 for (const [what, files] of Object.entries(DROPS)) {
   test(`the main thread: ${what}`, async ({ page }) => {
     test.skip(!DATA, NO_DATA);

@@ -45,7 +45,11 @@ for (const count of [2000, 20_000]) {
     await press(page, 'Start again');
     await time('dropped to review', () => drop(page, folder), 4);
 
-    await page.evaluate(() => (document.body.innerHTML = '<input type="file" webkitdirectory>'));
+    await page.evaluate(() => {
+      document.body.innerHTML = '<input type="file" webkitdirectory>';
+      // A task is reported only if some script runs in it.
+      document.body.onchange = () => undefined;
+    });
     await page.locator('input').setInputFiles(folder);
     await page.waitForTimeout(500);
     const bare = await tasks.evaluate((all) => Math.max(0, ...all));

@@ -2,6 +2,8 @@ const AT_A_TIME = 4;
 
 /** The files of a drop, with those inside folders named by their paths. Call it during the event. */
 export async function droppedFiles({ items, files }: DataTransfer): Promise<File[]> {
+  // Asking whether an item is a folder blocks on the disk, which hundreds of photos would add up.
+  if ([...files].every(({ type }) => type.startsWith('image/'))) return [...files];
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some((entry) => entry.isDirectory)) return [...files];
   return filesOf(entries);

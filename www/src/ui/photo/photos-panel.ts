@@ -38,11 +38,14 @@ export class PhotosPanel extends Part {
   #nextDrawing: ReturnType<typeof setTimeout> | undefined;
 
   protected override willUpdate(): void {
-    if (this.#nextDrawing !== undefined) return;
     const waiting = this.photos.map(({ id }) => id).filter((id) => id > this.#lastDrawn);
-    if (waiting.length === 0) return;
-    this.#lastDrawn = Math.max(...waiting.sort((a, b) => a - b).slice(0, DRAWN_AT_A_TIME));
-    this.#nextDrawing = setTimeout(() => {
+    if (waiting.length <= DRAWN_AT_A_TIME) {
+      this.#lastDrawn = Math.max(this.#lastDrawn, ...waiting);
+      return;
+    }
+    this.#nextDrawing ??= setTimeout(() => {
+      const next = waiting.sort((a, b) => a - b).slice(0, DRAWN_AT_A_TIME);
+      this.#lastDrawn = Math.max(this.#lastDrawn, ...next);
       this.#nextDrawing = undefined;
       this.requestUpdate();
     }, FRAME_MS);
