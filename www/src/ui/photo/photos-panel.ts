@@ -43,7 +43,8 @@ export class PhotosPanel extends Part {
       this.#lastDrawn = Math.max(this.#lastDrawn, ...waiting);
       return;
     }
-    this.#nextDrawing ??= setTimeout(() => {
+    if (this.#nextDrawing !== undefined) return;
+    this.#nextDrawing = setTimeout(() => {
       const next = waiting.sort((a, b) => a - b).slice(0, DRAWN_AT_A_TIME);
       this.#lastDrawn = Math.max(this.#lastDrawn, ...next);
       this.#nextDrawing = undefined;
